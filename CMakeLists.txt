@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.16)
+project(clinfo-ng VERSION 1.0.0 LANGUAGES C)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(CLINFO_WERROR "Treat warnings as errors" OFF)
+option(CLINFO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLINFO_FUZZ "Build the libFuzzer programs (needs clang)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c>=0.15)
+# The loader is opened at run time, so only the headers are needed here.
+find_path(OPENCL_HEADERS CL/cl.h)
+if(NOT OPENCL_HEADERS)
+  message(FATAL_ERROR "CL/cl.h was not found; install the OpenCL headers")
+endif()
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+add_compile_options(-Wall -Wextra -Wshadow)
+include_directories(SYSTEM ${OPENCL_HEADERS})
+if(CLINFO_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CLINFO_SANITIZE OR CLINFO_FUZZ)
+  add_compile_definitions(CLINFO_SANITIZED)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(CLINFO_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+# Each kernel becomes a string in kernels.h: sgemm.cl is sgemm_cl.
+file(GLOB kernels CONFIGURE_DEPENDS src/workloads/kernels/*.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernels})
+foreach(kernel IN LISTS kernels)
+  get_filename_component(name ${kernel} NAME_WE)
+  file(READ ${kernel} hex HEX)
+  string(REGEX REPLACE ".." "\\\\x\\0" escaped ${hex})
+  string(APPEND embedded "#define ${name}_cl \"${escaped}\"\n")
+endforeach()
+file(GENERATE OUTPUT generated/kernels.h CONTENT "${embedded}")
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(clinfo-core STATIC ${sources})
+target_include_directories(clinfo-core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(clinfo-core PRIVATE
+  CL_TARGET_OPENCL_VERSION=120
+  CLINFO_VERSION="${PROJECT_VERSION}"
+  CLINFO_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_link_libraries(clinfo-core PUBLIC PkgConfig::JSON_C Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_executable(clinfo src/cli/main.c)
+target_link_libraries(clinfo PRIVATE clinfo-core)
+
+install(TARGETS clinfo)
+install(FILES man/clinfo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES docs/clinfo.schema.json docs/examples/odroid-xu4.json
+  docs/examples/odroid-xu4-unregistered.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clinfo-ng)
+set(ZSH_COMPLETION_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING
+  "Where zsh looks for completions")
+install(FILES src/cli/completion/clinfo.bash RENAME clinfo
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES src/cli/completion/clinfo.zsh RENAME _clinfo DESTINATION ${ZSH_COMPLETION_DIR})
+install(FILES src/cli/completion/clinfo.fish
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

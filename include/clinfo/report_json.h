@@ -1,0 +1,57 @@
+/* The report as JSON, both ways. docs/report-format.md describes the format. */
+#ifndef CLINFO_REPORT_JSON_H
+#define CLINFO_REPORT_JSON_H
+
+#include "clinfo/request.h"
+
+#include <json-c/json.h>
+#include <stdio.h>
+
+enum {
+    REPORT_FORMAT_VERSION = 1,
+    MAX_REPORT_BYTES = 64 << 20,
+    MAX_REPORT_DEPTH = 32,
+    MAX_REPORT_VALUES = 2000000,
+};
+
+enum json_form {
+    JSON_PLAIN, /* --json */
+    JSON_NAMES, /* --json -l */
+    JSON_SAVED, /* --save: all that the report holds */
+};
+
+/* Callers own the objects that these return. */
+json_object *report_to_json(const struct report *report, const struct request *request,
+                            enum json_form form);
+json_object *value_to_json(struct arena *arena, const struct object *object, enum prop_id id);
+json_object *image_formats_to_json(struct arena *arena, const struct answer *formats);
+/* An object with the device's "platform", "device" and "name". */
+json_object *device_to_json(const struct chosen *chosen);
+/* Add the keys for failures and driver messages, and for findings, where there are any. */
+void add_failures_json(json_object *root, const struct report *report);
+void add_diagnosis_json(json_object *root, const struct diagnosis *diagnosis);
+
+/* Reads our JSON or the peer's. `bytes` has a NUL after `size` bytes, and may be changed. Returns
+ * NULL with the cause in *problem. */
+struct report *report_parse(struct arena *arena, char *bytes, size_t size, const char **problem);
+struct report *report_from_json(struct arena *arena, json_object *root, const char **problem);
+
+/* A copy of the report without UUIDs, user and host names, and home paths. */
+struct report *report_redacted(const struct report *report);
+
+/* ---- Shorthand over json-c ---- */
+
+void json_put(json_object *object, const char *key, json_object *value);
+/* Any bytes give a valid string. A NULL text adds no key. */
+json_object *json_text(const char *text);
+void json_put_text(json_object *object, const char *key, const char *text);
+void json_put_int(json_object *object, const char *key, int64_t number);
+void json_put_bool(json_object *object, const char *key, bool value);
+json_object *json_put_object(json_object *object, const char *key);
+json_object *json_put_array(json_object *object, const char *key);
+json_object *json_append_object(json_object *array);
+json_object *json_texts(const string_list *list);
+/* Indented, ending in a newline, with nothing that a terminal would act on. Frees the object. */
+const char *json_finish(struct arena *arena, json_object *root);
+
+#endif

@@ -1,0 +1,59 @@
+/* Building strings, and making untrusted ones safe to show. */
+#ifndef CLINFO_TEXT_H
+#define CLINFO_TEXT_H
+
+#include "clinfo/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A growing string. Starts as {0}; `data` is NULL until something is added. */
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+};
+
+void text_add(struct text *text, const char *string);
+void text_add_n(struct text *text, const void *bytes, size_t length);
+void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_add_number(struct text *text, uint64_t number);
+void text_add_spaces(struct text *text, size_t count);
+/* Adds `separator` unless the text is still `start` bytes long, that is, before the first item. */
+void text_separate(struct text *text, size_t start, const char *separator);
+/* Adds the string with control characters and invalid UTF-8 written as \xNN. */
+void text_add_shown(struct text *text, const char *string);
+void text_truncate(struct text *text, size_t length);
+const char *text_string(const struct text *text);
+void text_free(struct text *text);
+/* Moves the string into the arena, and frees the text. */
+char *text_finish(struct text *text, struct arena *arena);
+
+/* A copy that is valid UTF-8: other bytes, and NUL, become \xNN. Control characters stay. */
+char *valid_utf8(struct arena *arena, const char *bytes, size_t length);
+/* The byte length of the character at `string` if a terminal would act on it, else 0. */
+size_t control_length(const char *string);
+/* The terminal columns of valid UTF-8, taking each character as one. */
+size_t column_count(const char *string);
+/* One word of a shell command that stands for exactly this string and is safe to display. */
+const char *shell_quoted(struct arena *arena, const char *string);
+
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+/* Whether `word` is a whole item of a list that white space or semicolons separate. */
+bool has_word(const char *list, const char *word);
+bool list_has(const string_list *list, const char *string);
+/* The non-empty items between any of the separators. */
+string_list split(struct arena *arena, const char *string, const char *separators);
+const char *joined(struct arena *arena, const string_list *list, const char *separator);
+const char *plural(size_t count);
+
+/* Finds the candidate that is fewest edits away from `typed`. Starts as {.typed = ...}. */
+struct nearest {
+    const char *typed;
+    const char *best;
+    size_t distance;
+};
+void nearest_offer(struct nearest *nearest, const char *candidate);
+
+#endif

@@ -1,0 +1,71 @@
+/* Standard output and standard error. Output is made whole, and then written. */
+#include "command.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static struct page page_for(struct arena *arena, int file)
+{
+    enum { USUAL_WIDTH = 80, NARROWEST = 40 };
+    struct page page = {.arena = arena};
+    struct winsize size = {0};
+    if (!isatty(file))
+        return page;
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    ioctl(file, TIOCGWINSZ, &size);
+    page.width = size.ws_col >= NARROWEST ? size.ws_col : USUAL_WIDTH;
+    page.colour = !(no_colour && *no_colour) && terminal && strcmp(terminal, "dumb") != 0;
+    return page;
+}
+
+void open_output(struct command *command)
+{
+    command->out = page_for(command->arena, STDOUT_FILENO);
+    command->err = page_for(command->arena, STDERR_FILENO);
+    command->out_file = STDOUT_FILENO;
+    /* Drivers in this process may print at any time up to its exit. */
+    if (command->options->no_isolate) {
+        command->out_file = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+}
+
+static int write_page(struct page *page, int file)
+{
+    int error = write_all(file, page->text.data, page->text.length);
+    text_free(&page->text);
+    return error;
+}
+
+void flush_output(struct command *command, bool out_first)
+{
+    if (!out_first)
+        write_page(&command->err, STDERR_FILENO);
+    int error = write_page(&command->out, command->out_file);
+    command->out_error = command->out_error ? command->out_error : error;
+    write_page(&command->err, STDERR_FILENO);
+}
+
+bool close_output(struct command *command)
+{
+    /* What went wrong comes last, where a person at a terminal is looking. */
+    flush_output(command, true);
+    if (command->out_error) {
+        complain(command, "cannot write the output: %s", strerror(command->out_error));
+        flush_output(command, false);
+    }
+    return !command->out_error;
+}
+
+void complain(struct command *command, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    page_add(&command->err, PLAIN, "clinfo: %s", arena_vprintf(command->arena, format, arguments));
+    va_end(arguments);
+    page_end_line(&command->err);
+}

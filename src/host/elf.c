@@ -1,0 +1,134 @@
+/* Reads a library's ELF headers. dlerror() says "no such file" for a library of another
+ * architecture, and a truncated one raises SIGBUS, so only the file itself tells the truth. */
+#include "clinfo/host.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_SEGMENTS = 64, MOST_DYNAMIC_ENTRIES = 512, LONGEST_STRING = 4096 };
+enum { FLOAT_ABI = EF_ARM_ABI_FLOAT_HARD | EF_ARM_ABI_FLOAT_SOFT };
+
+/* This program's own header, which the linker provides. */
+extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+
+/* The fields up to the machine lie at the same places in both classes. */
+union header {
+    Elf32_Ehdr narrow;
+    ElfW(Ehdr) native;
+};
+
+static unsigned float_abi(const union header *header)
+{
+    bool is_arm =
+        header->narrow.e_machine == EM_ARM && header->narrow.e_ident[EI_CLASS] == ELFCLASS32;
+    return is_arm ? header->narrow.e_flags & FLOAT_ABI : 0;
+}
+
+static const char *describe(struct arena *arena, const union header *header)
+{
+    static const char *const machines[] = {
+        [EM_386] = "x86",     [EM_X86_64] = "x86",  [EM_ARM] = "ARM",
+        [EM_AARCH64] = "ARM", [EM_PPC64] = "POWER", [EM_RISCV] = "RISC-V"};
+    unsigned machine = header->narrow.e_machine;
+    unsigned abi = float_abi(header);
+    return arena_printf(arena, "%d-bit %s%s",
+                        header->narrow.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64,
+                        machine < COUNT_OF(machines) && machines[machine]
+                            ? machines[machine]
+                            : arena_printf(arena, "ELF machine %u", machine),
+                        !abi                           ? ""
+                        : abi == EF_ARM_ABI_FLOAT_HARD ? ", hard-float"
+                                                       : ", soft-float");
+}
+
+const char *own_architecture(struct arena *arena)
+{
+    return describe(arena, &(union header){.native = own_header});
+}
+
+static bool is_foreign(const union header *header)
+{
+    unsigned own_abi = float_abi(&(union header){.native = own_header});
+    return header->native.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS] ||
+           header->native.e_ident[EI_DATA] != own_header.e_ident[EI_DATA] ||
+           header->native.e_machine != own_header.e_machine ||
+           (float_abi(header) && own_abi && float_abi(header) != own_abi);
+}
+
+static const char *string_at(struct arena *arena, int file, uint64_t offset)
+{
+    char text[LONGEST_STRING];
+    ssize_t got = pread(file, text, sizeof text, (off_t)offset);
+    return arena_copy_n(arena, text, got > 0 ? strnlen(text, (size_t)got) : 0);
+}
+
+static void read_dynamic(struct arena *arena, int file, const ElfW(Phdr) * dynamic,
+                         const ElfW(Phdr) * segments, size_t segment_count, struct elf_facts *facts)
+{
+    ElfW(Dyn) entries[MOST_DYNAMIC_ENTRIES];
+    ssize_t got = pread(file, entries, sizeof entries, (off_t)dynamic->p_offset);
+    size_t count = 0;
+    uint64_t strings = 0;
+    for (; got > 0 && count < (size_t)got / sizeof *entries && entries[count].d_tag != DT_NULL;
+         count++)
+        for (size_t i = 0; entries[count].d_tag == DT_STRTAB && i < segment_count; i++)
+            if (segments[i].p_type == PT_LOAD &&
+                entries[count].d_un.d_ptr - segments[i].p_vaddr < segments[i].p_filesz)
+                strings = entries[count].d_un.d_ptr - segments[i].p_vaddr + segments[i].p_offset;
+    for (size_t i = 0; strings && i < count; i++) {
+        uint64_t at = strings + entries[i].d_un.d_val;
+        if (entries[i].d_tag == DT_NEEDED)
+            LIST_ADD(arena, facts->needed, string_at(arena, file, at));
+        else if (entries[i].d_tag == DT_RPATH)
+            facts->rpath = string_at(arena, file, at);
+        else if (entries[i].d_tag == DT_RUNPATH)
+            facts->runpath = string_at(arena, file, at);
+    }
+}
+
+static enum elf_state read_elf(struct arena *arena, int file, uint64_t size,
+                               struct elf_facts *facts)
+{
+    union header header = {0};
+    ssize_t got = pread(file, &header, sizeof header, 0);
+    if (got < SELFMAG || memcmp(header.native.e_ident, ELFMAG, SELFMAG) != 0)
+        return size ? ELF_NOT_ELF : ELF_TRUNCATED;
+    if (got < (ssize_t)sizeof header)
+        return ELF_TRUNCATED;
+    facts->architecture = describe(arena, &header);
+    if (is_foreign(&header))
+        return ELF_FOREIGN;
+    ElfW(Phdr) segments[MOST_SEGMENTS];
+    size_t count = header.native.e_phnum < MOST_SEGMENTS ? header.native.e_phnum : MOST_SEGMENTS;
+    if (pread(file, segments, count * sizeof *segments, (off_t)header.native.e_phoff) !=
+        (ssize_t)(count * sizeof *segments))
+        return ELF_TRUNCATED;
+    for (const ElfW(Phdr) *segment = segments; segment < segments + count; segment++) {
+        if (segment->p_type == PT_LOAD &&
+            (segment->p_offset > size || segment->p_filesz > size - segment->p_offset))
+            return ELF_TRUNCATED;
+        if (segment->p_type == PT_DYNAMIC)
+            read_dynamic(arena, file, segment, segments, count, facts);
+    }
+    return ELF_USABLE;
+}
+
+struct elf_facts inspect_elf(struct arena *arena, const char *path)
+{
+    struct elf_facts facts = {.state = ELF_NOT_ELF};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return facts;
+    int file = exists ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (file < 0)
+        return (struct elf_facts){.state = ELF_UNREADABLE, .error = errno};
+    facts.state = read_elf(arena, file, (uint64_t)status.st_size, &facts);
+    close(file);
+    return facts;
+}

@@ -1,0 +1,140 @@
+/* Threads that call the drivers: noting each call, passing answers on, and overlapping jobs. */
+#include "session.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static size_t buffer_size(void)
+{
+    return MAX_ANSWER_BYTES + 2 * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+struct caller caller_open(struct session *session, size_t slot)
+{
+    /* Apart from the heap, so that a driver which writes past an answer damages nothing. */
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char *buffer =
+        mmap(NULL, buffer_size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    must_have(buffer == MAP_FAILED ? NULL : buffer);
+    mprotect(buffer + buffer_size() - page, page, PROT_NONE);
+    return (struct caller){
+        .api = &session->api, .slot = &session->sink->slots[slot], .buffer = buffer};
+}
+
+void caller_close(struct caller *caller)
+{
+    caller->slot->active = false;
+    munmap(caller->buffer, buffer_size());
+    arena_free(&caller->scratch);
+}
+
+void caller_begin(struct caller *caller, struct place place)
+{
+    caller->slot->place = place;
+    caller->detail = NULL;
+}
+
+void caller_enter(struct caller *caller, const char *call)
+{
+    struct call_slot *slot = caller->slot;
+    if (call != slot->call)
+        memcpy(slot->call, call, strnlen(call, CALL_NAME_SIZE - 1) + 1);
+    atomic_store_explicit(&slot->active, true, memory_order_relaxed);
+    atomic_store_explicit(&slot->serial, slot->serial + 1, memory_order_release);
+}
+
+void emit_at(struct session *session, struct place place, struct answer answer)
+{
+    pthread_mutex_lock(&session->sink_lock);
+    session->sink->answer(session->sink->context, place, &answer);
+    pthread_mutex_unlock(&session->sink_lock);
+}
+
+void emit(struct session *session, struct caller *caller, struct answer answer)
+{
+    emit_at(session, caller->slot->place, answer);
+}
+
+void emit_failure(struct session *session, struct caller *caller, struct answer answer)
+{
+    struct failure failure = {.kind =
+                                  answer.state == ANSWER_ERROR ? FAILURE_ERROR : FAILURE_MALFORMED,
+                              .code = answer.error,
+                              .place = caller->slot->place,
+                              .call = caller->slot->call,
+                              .detail = caller->detail};
+    if (answer.state != ANSWER_ERROR && answer.state != ANSWER_MALFORMED)
+        return;
+    pthread_mutex_lock(&session->sink_lock);
+    session->sink->failure(session->sink->context, &failure);
+    pthread_mutex_unlock(&session->sink_lock);
+}
+
+struct answer number_answer(struct arena *arena, uint64_t number)
+{
+    uint64_t *stored = arena_array(arena, 1, sizeof *stored);
+    *stored = number;
+    return (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
+}
+
+struct answer text_answer(struct arena *arena, const char *text)
+{
+    const char **stored = arena_array(arena, 1, sizeof *stored);
+    *stored = text;
+    return (struct answer){.state = ANSWER_VALUE, .texts = stored, .text_count = 1};
+}
+
+struct answer error_answer(cl_int error)
+{
+    return (struct answer){.state = ANSWER_ERROR, .error = error};
+}
+
+struct answer malformed_answer(struct caller *caller, const char *why)
+{
+    caller->detail = why;
+    return (struct answer){.state = ANSWER_MALFORMED};
+}
+
+struct pool {
+    struct session *session;
+    const struct target *targets;
+    size_t count;
+    void (*job)(struct session *, struct caller *, const struct target *);
+    atomic_size_t next_target;
+    atomic_size_t next_slot;
+};
+
+static void take_jobs(struct pool *pool, struct caller *caller)
+{
+    for (size_t index; (index = atomic_fetch_add(&pool->next_target, 1)) < pool->count;)
+        pool->job(pool->session, caller, &pool->targets[index]);
+    caller->slot->active = false;
+}
+
+static void *helper_thread(void *context)
+{
+    struct pool *pool = context;
+    struct caller caller = caller_open(pool->session, atomic_fetch_add(&pool->next_slot, 1));
+    take_jobs(pool, &caller);
+    caller_close(&caller);
+    return NULL;
+}
+
+void run_overlapped(struct session *session, struct caller *caller, const struct target *targets,
+                    size_t count,
+                    void (*job)(struct session *, struct caller *, const struct target *))
+{
+    struct pool pool = {
+        .session = session, .targets = targets, .count = count, .job = job, .next_slot = 1};
+    pthread_t helpers[CALL_SLOTS - 1];
+    size_t started = 0;
+    caller->slot->active = false;
+    while (!session->collection->serial && started < COUNT_OF(helpers) && started + 1 < count &&
+           pool.next_target < count &&
+           pthread_create(&helpers[started], NULL, helper_thread, &pool) == 0)
+        started++;
+    take_jobs(&pool, caller);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}

@@ -1,0 +1,113 @@
+/* The state that the parts of collect() share. */
+#ifndef CLINFO_OPENCL_SESSION_H
+#define CLINFO_OPENCL_SESSION_H
+
+#include "clinfo/opencl.h"
+
+#include <pthread.h>
+
+enum { PLATFORM_NOT_FOUND = -1001 };
+
+/* The driver's handles for one platform of the report. */
+struct handles {
+    bool present;
+    cl_platform_id platform;
+    cl_device_id *online;
+    cl_device_id *offline;
+    cl_context offline_context; /* offline devices last as long as it does */
+};
+
+struct session {
+    const struct collection *collection;
+    const struct request *request;
+    struct report *report;
+    const struct sink *sink;
+    struct opencl api;
+    pthread_mutex_t sink_lock;
+    struct arena arena;
+    struct handles handles[MAX_PLATFORMS + 1];
+    LIST(struct place) hangs;
+    bool deferring; /* still putting off whatever is like one of `hangs` */
+    /* The devices for clCreateContext(NULL, ...): [default] and [other]. */
+    struct null_context {
+        cl_device_id device;
+        int platform;
+    } null_contexts[2];
+    bool shares_contexts; /* a probe's context counts for those two */
+    int null_platform;    /* the platform that NULL-platform calls reach, or NOWHERE */
+};
+
+/* What a query is put to. */
+struct target {
+    const struct platform *platform;
+    const struct device *device;
+    void *handle;
+};
+
+/* caller.c */
+struct caller caller_open(struct session *session, size_t slot);
+void caller_close(struct caller *caller);
+void caller_begin(struct caller *caller, struct place place);
+/* Passes on the answer for the place that the caller is at, or for another. */
+void emit(struct session *session, struct caller *caller, struct answer answer);
+void emit_at(struct session *session, struct place place, struct answer answer);
+/* Passes on an error or a malformed answer as a failure of the caller's last call. */
+void emit_failure(struct session *session, struct caller *caller, struct answer answer);
+struct answer number_answer(struct arena *arena, uint64_t number);
+struct answer text_answer(struct arena *arena, const char *text);
+struct answer error_answer(cl_int error);
+struct answer malformed_answer(struct caller *caller, const char *why);
+/* Runs the jobs on several threads, unless the collection is serial. */
+void run_overlapped(struct session *session, struct caller *caller, const struct target *targets,
+                    size_t count,
+                    void (*job)(struct session *, struct caller *, const struct target *));
+
+/* query.c: one clGet*Info call, with `handles` as its leading arguments. */
+struct getter {
+    const char *name;
+    cl_int (*get)(const struct opencl *api, void *const *handles, cl_uint id, size_t size,
+                  void *value, size_t *size_out);
+    void *handles[2];
+};
+struct getter platform_getter(cl_platform_id platform);
+struct getter device_getter(cl_device_id device);
+struct answer query(struct caller *caller, struct getter getter, const struct prop *prop);
+
+/* decode.c */
+size_t wire_size(enum wire wire);
+struct answer decode(struct arena *arena, const struct prop *prop, const unsigned char *bytes,
+                     size_t size, size_t item_size);
+
+/* loader.c */
+bool open_loader(struct session *session, struct caller *caller);
+void ask_loader_info(struct session *session, struct caller *caller);
+const char *file_of(const void *address);
+void *extension_function(struct caller *caller, void *library, const char *name);
+
+/* drivers.c */
+const char *library_of(cl_platform_id platform);
+void examine_last_driver(struct session *session, struct caller *caller);
+void ask_absent_drivers(struct session *session, struct caller *caller);
+
+/* enumerate.c */
+bool list_platforms(struct session *session, struct caller *caller);
+void list_devices(struct session *session, struct caller *caller, const struct platform *platform);
+/* A context's devices, in the session's or the caller's arena. */
+cl_int context_devices(struct caller *caller, struct arena *arena, cl_context context,
+                       cl_device_id **devices, size_t *count);
+
+/* collect.c: whether the row is still to be asked, and if so, begins the caller at its place. */
+bool begin_if_due(struct session *session, struct caller *caller, const struct target *target,
+                  enum prop_id id);
+
+/* probe.c: the rows that need a context. */
+void probe_device(struct session *session, struct caller *caller, const struct target *target);
+
+/* null_platform.c */
+void find_null_platform(struct session *session, struct caller *caller);
+void ask_null_calls(struct session *session, struct caller *caller);
+/* Creates a context with no properties. That is the very call that the NULL-platform section
+ * makes for two of the devices, so for them the result is recorded there too. */
+cl_context create_plain_context(struct session *session, struct caller *caller, cl_int *error);
+
+#endif

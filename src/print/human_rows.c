@@ -1,0 +1,166 @@
+/* The rows of one platform, one device or the loader, in the human form. */
+#include "rows.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NAME_WIDTH = 65, FAMILY_LABEL_WIDTH = 63 };
+
+void start_row(struct page *page, size_t indent, const char *label)
+{
+    size_t width = indent + strlen(label);
+    text_add_spaces(&page->text, indent);
+    text_add(&page->text, label);
+    text_add_spaces(&page->text, width + 2 < VALUE_COLUMN ? VALUE_COLUMN - width : 2);
+}
+
+void print_row(struct page *page, size_t indent, const char *label, const char *value)
+{
+    start_row(page, indent, label);
+    text_add_shown(&page->text, value);
+    page_end_line(page);
+}
+
+/* What opens a row's gate, such as "(core, cl_amd_svm)"; `nothing` when it is shut. */
+static const char *origin_text(struct arena *arena, const struct object *object, enum prop_id id,
+                               const char *nothing)
+{
+    const struct gate *gate = &props[id].gate;
+    bool core = gate->version ? object_version(object) >= gate->version : !gate->extensions[0];
+    for (size_t i = 0; i < COUNT_OF(gate->extensions) && gate->extensions[i]; i++)
+        if (has_extension(object, gate->extensions[i]))
+            return arena_printf(arena, "(%s%s)", core ? "core, " : "", gate->extensions[i]);
+    return core ? "(core)" : nothing;
+}
+
+static void print_bit_table(struct page *page, const struct object *object, enum prop_id id)
+{
+    const struct prop *prop = &props[id];
+    uint64_t bits = answer_of(object, id)->numbers[0];
+    uint64_t unknown = bits & ~(prop->names->unlisted | prop->names->untabled);
+    print_row(page, ROW_INDENT, prop->label,
+              prop->origin ? origin_text(page->arena, object, id, "()") : "");
+    for (const struct name *name = prop->names->list; name->symbol; name++) {
+        if (name->extension && !has_extension(object, name->extension))
+            continue;
+        print_row(page, (size_t)2 * ROW_INDENT, name->words, bits & name->value ? "Yes" : "No");
+        unknown &= ~name->value;
+    }
+    if (unknown)
+        print_row(page, (size_t)2 * ROW_INDENT, "Unknown bits",
+                  arena_printf(page->arena, "%#" PRIx64, unknown));
+}
+
+static void print_family_bits(struct page *page, const char *label, const struct names *names,
+                              uint64_t bits)
+{
+    string_list list = bit_names(page->arena, names, NULL, bits, WORDS);
+    text_addf(&page->text, "%*s  %s\n", VALUE_COLUMN + FAMILY_LABEL_WIDTH, label,
+              joined(page->arena, &list, ", "));
+}
+
+static void print_named_lines(struct page *page, const struct prop *prop,
+                              const struct answer *answer)
+{
+    for (size_t i = 0; i < answer->text_count; i++) {
+        start_row(page, ROW_INDENT, i ? "" : prop->label);
+        page_add(page, PLAIN, "%-*s", NAME_WIDTH, answer->texts[i]);
+        if (prop->format == FORMAT_NAME_VERSIONS) {
+            text_addf(&page->text, "%#8" PRIx64 " (%s)\n", answer->numbers[i],
+                      version_text(page->arena, answer->numbers[i]));
+        } else {
+            const uint64_t *fields = &answer->numbers[3 * i];
+            text_addf(&page->text, "(%" PRIu64 ")\n", fields[0]);
+            print_family_bits(page, "Queue properties", &family_property_names, fields[1]);
+            print_family_bits(page, "Capabilities", &family_capability_names, fields[2]);
+        }
+    }
+}
+
+static const char *joined_text(struct arena *arena, const struct object *object, enum prop_id id)
+{
+    const struct prop *prop = &props[id];
+    unsigned long long numbers[3] = {0};
+    size_t count = 0;
+    for (enum prop_id part = id; part == id || !props[part].label; part++) {
+        const struct answer *answer = answer_of(object, part);
+        /* NVIDIA's older drivers have no domain query, and OpenCL 1.0 no native widths. */
+        bool optional = part == P_CL_DEVICE_PCI_DOMAIN_ID_NV ||
+                        (prop->join == JOIN_VECTOR && !answer_failed(answer));
+        if (answer->state != ANSWER_VALUE && !optional)
+            return failed_text(arena, props[part].name, answer);
+        numbers[count++] = answer->count ? answer->numbers[0] : 0;
+    }
+    uint64_t address[4];
+    switch (prop->join) {
+    case JOIN_VECTOR:
+        return arena_printf(arena, "%8llu / %-8s%s%s", numbers[0],
+                            answer_of(object, id + 1)->count ? raw_text(arena, object, id + 1)
+                                                             : "n/a",
+                            prop->origin ? " " : "",
+                            prop->origin ? origin_text(arena, object, prop->origin, "(n/a)") : "");
+    case JOIN_DOT:
+        return arena_printf(arena, "%llu.%llu", numbers[0], numbers[1]);
+    case JOIN_ADDRESS:
+        return arena_printf(arena, "%llu, %s-Endian", numbers[0], numbers[1] ? "Little" : "Big");
+    case JOIN_IMAGE:
+        return count == 2 ? arena_printf(arena, "%llux%llu pixels", numbers[1], numbers[0])
+                          : arena_printf(arena, "%llux%llux%llu pixels", numbers[1], numbers[0],
+                                         numbers[2]);
+    default:
+        nvidia_pci_address(object, address);
+        return arena_printf(arena, "PCI-E, %s", pci_text(arena, address));
+    }
+}
+
+static void print_value(struct page *page, const struct object *object, enum prop_id id)
+{
+    const struct prop *prop = &props[id];
+    const struct answer *answer = answer_of(object, id);
+    bool named_lines =
+        prop->format == FORMAT_NAME_VERSIONS || prop->format == FORMAT_QUEUE_FAMILIES;
+    if (prop->format == FORMAT_BIT_TABLE && answer->state == ANSWER_VALUE) {
+        print_bit_table(page, object, id);
+    } else if (named_lines && answer->text_count) {
+        print_named_lines(page, prop, answer);
+    } else {
+        const char *text = prop->join && answer->state == ANSWER_VALUE
+                               ? joined_text(page->arena, object, id)
+                               : human_text(page->arena, object, id);
+        bool stays_blank = object->scope != SCOPE_DEVICE || id >= P_CL_DEVICE_EXTENSIONS;
+        print_row(page, ROW_INDENT, prop->label, *text || stays_blank ? text : "(n/a)");
+    }
+}
+
+/* A heading needs the rows under it to have been asked, which they are not for offline devices, and
+ * may not have been for a report in a file. */
+static bool has_rows_under(const struct object *object, enum prop_id heading)
+{
+    return answer_of(object, heading + 1)->state != ANSWER_NOT_ASKED ||
+           gate_of(object, heading + 1) == GATE_SHUT;
+}
+
+void print_human_rows(struct page *page, const struct request *request, const struct object *object)
+{
+    bool detailed = object->scope == SCOPE_DEVICE &&
+                    answer_of(object, P_CL_DEVICE_VERSION)->state != ANSWER_NOT_ASKED;
+    EACH_PROP_OF(id, object->scope)
+    {
+        const struct prop *prop = &props[id];
+        if (!prop->label || (prop->flags & PROP_INTERNAL))
+            continue;
+        if (prop->format == FORMAT_HEADING) {
+            if (detailed && has_rows_under(object, id) &&
+                (request->breadth != BREADTH_ADVERTISED || gate_of(object, id) == GATE_OPEN))
+                print_row(page, ROW_INDENT, prop->label,
+                          prop->origin ? origin_text(page->arena, object, id, "(n/a)")
+                          : prop->unit ? prop->unit
+                                       : "");
+        } else if (detailed && prop->origin == id && !prop->gate.version &&
+                   gate_of(object, id) == GATE_SHUT) {
+            print_row(page, ROW_INDENT, prop->label, "(n/a)");
+        } else if (request_shows(request, object, id)) {
+            print_value(page, object, id);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+/* The outline of the peer's forms: human, --raw, --prop and -l. */
+#include "rows.h"
+
+#include <string.h>
+
+struct printer {
+    struct page *page;
+    const struct report *report;
+    const struct request *request;
+    struct listing listing;
+    bool whole;       /* with counts, blank lines and closing sections */
+    size_t tag_width; /* of "[SUFFIX/N]" and the spaces after it */
+    const char *tag;
+};
+
+const char *platform_tag(struct arena *arena, const struct platform *platform)
+{
+    const char *suffix = text_of(&platform->object, P_CL_PLATFORM_ICD_SUFFIX_KHR, NULL);
+    return suffix ? suffix : arena_printf(arena, "P%d", platform->number);
+}
+
+static size_t tag_width(const struct printer *printer)
+{
+    size_t suffix = 0;
+    size_t devices = 0;
+    EACH(platform, printer->report->platforms) {
+        if (!request_keeps_platform(printer->request, platform))
+            continue;
+        size_t length = strlen(platform_tag(printer->page->arena, platform));
+        suffix = length > suffix ? length : suffix;
+        devices = platform->online.count > devices ? platform->online.count : devices;
+    }
+    return suffix + (size_t)snprintf(NULL, 0, "[/%zu]  ", devices);
+}
+
+static void set_tag(struct printer *printer, const struct platform *platform, const char *device)
+{
+    struct arena *arena = printer->page->arena;
+    const char *tag = arena_printf(arena, "[%s/%s]", platform_tag(arena, platform), device);
+    printer->tag =
+        printer->listing.raw ? arena_printf(arena, "%-*s", (int)printer->tag_width, tag) : "";
+}
+
+static void print_tagged(struct printer *printer, size_t indent, const char *label,
+                         const char *value)
+{
+    text_add_shown(&printer->page->text, printer->tag);
+    print_row(printer->page, indent, label, value);
+}
+
+static void print_object(struct printer *printer, const struct object *object)
+{
+    /* A thousand devices would otherwise keep all of their scraps. */
+    struct page *page = printer->page;
+    struct arena *lasting = page->arena;
+    struct arena scratch = {0};
+    page->arena = &scratch;
+    if (!printer->listing.raw)
+        print_human_rows(page, printer->request, object);
+    else
+        EACH_PROP_OF(id, object->scope)
+    if (prop_is_query(id) && request_shows(printer->request, object, id))
+        print_tagged(printer, ROW_INDENT, props[id].name, raw_text(&scratch, object, id));
+    page->arena = lasting;
+    arena_free(&scratch);
+}
+
+static void print_count(struct printer *printer, const struct platform *platform, enum prop_id id)
+{
+    static const char *const labels[2][2] = {{"Number of devices", "#DEVICES"},
+                                             {"Number of offine devices (AMD)", "#OFFDEVICES"}};
+    const struct answer *answer = answer_of(&platform->object, id);
+    struct arena *arena = printer->page->arena;
+    if (printer->whole)
+        print_tagged(printer, 0, labels[id == P_OFFLINE_COUNT][printer->listing.raw],
+                     answer->state == ANSWER_ERROR
+                         ? arena_printf(arena, "<%s: number of devices : error %d>",
+                                        opencl_error_name(answer->error), (int)answer->error)
+                     : answer->state == ANSWER_VALUE
+                         ? raw_text(arena, &platform->object, id)
+                         : failed_text(arena, "clGetDeviceIDs", answer));
+}
+
+static bool has_offline(const struct printer *printer, const struct platform *platform)
+{
+    return printer->request->offline &&
+           answer_of(&platform->object, P_OFFLINE_COUNT)->state >= ANSWER_VALUE;
+}
+
+static void print_devices(struct printer *printer, const struct platform *platform,
+                          const device_list *devices)
+{
+    bool first = true;
+    EACH(device, *devices) {
+        if (!request_keeps_device(printer->request, platform, device))
+            continue;
+        if (!first && !printer->listing.filtered)
+            page_end_line(printer->page);
+        first = false;
+        set_tag(printer, platform,
+                arena_printf(printer->page->arena, "%d",
+                             devices == &platform->offline ? -device->number : device->number));
+        print_object(printer, &device->object);
+    }
+}
+
+static void print_platform_devices(struct printer *printer, const struct platform *platform)
+{
+    const struct prop *name = &props[P_CL_PLATFORM_NAME];
+    set_tag(printer, platform, "*");
+    if (!printer->listing.filtered)
+        print_tagged(printer, ROW_INDENT, printer->listing.raw ? name->name : name->label,
+                     raw_text(printer->page->arena, &platform->object, P_CL_PLATFORM_NAME));
+    print_count(printer, platform, P_DEVICE_COUNT);
+    print_devices(printer, platform, &platform->online);
+    if (has_offline(printer, platform)) {
+        if (printer->whole)
+            page_end_line(printer->page);
+        print_count(printer, platform, P_OFFLINE_COUNT);
+        print_devices(printer, platform, &platform->offline);
+    }
+    if (printer->whole)
+        page_end_line(printer->page);
+}
+
+static void print_branches(struct printer *printer, const struct platform *platform,
+                           const device_list *devices)
+{
+    struct page *page = printer->page;
+    bool offline = devices == &platform->offline;
+    bool more_follow = !offline && has_offline(printer, platform);
+    const struct device *last = NULL;
+    EACH(device, *devices)
+        if (!printer->request->keep || request_keeps_device(printer->request, platform, device))
+            last = device;
+    EACH(device, *devices) {
+        if (!request_keeps_device(printer->request, platform, device) ||
+            !(printer->request->wants[P_CL_DEVICE_NAME] & WANT_SHOWN))
+            continue;
+        const char *name = raw_text(page->arena, &device->object, P_CL_DEVICE_NAME);
+        if (printer->listing.raw)
+            page_add(page, PLAIN, "%d%c%d: %s", platform->number, offline ? '*' : '.',
+                     device->number, name);
+        else
+            page_add(page, PLAIN, " %c-- %sDevice #%d: %s",
+                     device == last && !more_follow ? '`' : '+', offline ? "Offline " : "",
+                     device->number, *name ? name : "(n/a)");
+        page_end_line(page);
+    }
+}
+
+static void print_tree(struct printer *printer, const struct platform *platform)
+{
+    if (!printer->listing.filtered) {
+        page_add(printer->page, PLAIN, "%s%d: %s", printer->listing.raw ? "" : "Platform #",
+                 platform->number,
+                 raw_text(printer->page->arena, &platform->object, P_CL_PLATFORM_NAME));
+        page_end_line(printer->page);
+    }
+    print_branches(printer, platform, &platform->online);
+    if (has_offline(printer, platform))
+        print_branches(printer, platform, &platform->offline);
+}
+
+static void print_closing(struct printer *printer)
+{
+    const struct report *report = printer->report;
+    bool human = printer->whole && !printer->listing.raw;
+    if (human)
+        print_null_platform(printer->page, report);
+    if (human && answer_of(&report->root, P_CL_ICDL_NAME)->state >= ANSWER_VALUE)
+        text_add(&printer->page->text, "\nICD loader properties\n");
+    printer->tag = "[OCLICD/*] ";
+    print_object(printer, &report->root);
+    if (human)
+        print_loader_notes(printer->page, report);
+}
+
+void print_listing(struct page *page, const struct report *report, const struct request *request,
+                   struct listing listing)
+{
+    struct printer printer = {.page = page,
+                              .report = report,
+                              .request = request,
+                              .listing = listing,
+                              .tag = "",
+                              .whole = !listing.filtered && !listing.names_only &&
+                                       !request_is_narrowed(request)};
+    printer.tag_width = tag_width(&printer);
+    if (printer.whole)
+        print_row(page, 0, listing.raw ? "#PLATFORMS" : "Number of platforms",
+                  arena_printf(page->arena, "%zu", report_platform_count(report)));
+    EACH(platform, report->platforms) {
+        if ((printer.whole || listing.filtered) && request_keeps_platform(request, platform)) {
+            print_object(&printer, &platform->object);
+            if (printer.whole)
+                page_end_line(page);
+        }
+    }
+    EACH(platform, report->platforms)
+        if (request_keeps_platform(request, platform))
+            (listing.names_only ? print_tree : print_platform_devices)(&printer, platform);
+    if (printer.whole || listing.filtered)
+        print_closing(&printer);
+}

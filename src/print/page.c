@@ -1,0 +1,144 @@
+/* Colour, wrapping and columns. */
+#include "clinfo/print.h"
+
+#include <string.h>
+
+enum { COLUMN_GAP = 2, NARROWEST_CUT = 10, MOST_COLUMNS = 32 };
+
+void page_add(struct page *page, enum colour colour, const char *format, ...)
+{
+    static const char *const codes[] = {
+        [BOLD] = "1", [RED] = "1;31", [YELLOW] = "1;33", [GREEN] = "1;32", [CYAN] = "1;36"};
+    va_list arguments;
+    va_start(arguments, format);
+    const char *made = arena_vprintf(page->arena, format, arguments);
+    va_end(arguments);
+    if (page->colour && colour)
+        text_addf(&page->text, "\033[%sm", codes[colour]);
+    text_add_shown(&page->text, made);
+    if (page->colour && colour)
+        text_add(&page->text, "\033[0m");
+}
+
+void page_end_line(struct page *page)
+{
+    text_add(&page->text, "\n");
+}
+
+static size_t current_column(const struct page *page)
+{
+    const char *all = text_string(&page->text);
+    const char *newline = memrchr(all, '\n', page->text.length);
+    const char *line = newline ? newline + 1 : all;
+    size_t column = column_count(line);
+    for (; (line = strchr(line, '\033')); line++)
+        column -= strcspn(line, "m") + 1;
+    return column;
+}
+
+static const char *shown(struct arena *arena, const char *string)
+{
+    struct text text = {0};
+    text_add_shown(&text, string);
+    return text_finish(&text, arena);
+}
+
+void page_wrap(struct page *page, size_t indent, const char *text)
+{
+    size_t column = current_column(page);
+    string_list words = split(page->arena, page->width ? shown(page->arena, text) : "", " ");
+    if (!page->width)
+        text_add_shown(&page->text, text);
+    EACH(word, words) {
+        size_t length = column_count(*word);
+        bool spaced = word > words.items;
+        if (column > indent && column + spaced + length > page->width &&
+            (spaced || indent + length <= page->width)) {
+            page_end_line(page);
+            text_add_spaces(&page->text, indent);
+            column = indent;
+            spaced = false;
+        }
+        text_add_spaces(&page->text, spaced);
+        text_add(&page->text, *word);
+        column += spaced + length;
+    }
+    page_end_line(page);
+}
+
+void page_block(struct page *page, size_t indent, const char *text)
+{
+    string_list lines = split(page->arena, text, "\r\n");
+    EACH(line, lines) {
+        char *plain = arena_copy(page->arena, *line);
+        for (char *tab = plain; (tab = strchr(tab, '\t'));)
+            *tab = ' ';
+        text_add_spaces(&page->text, indent);
+        text_add_shown(&page->text, plain);
+        page_end_line(page);
+    }
+}
+
+static void shrink(size_t *widths, size_t columns, unsigned shrinkable, size_t limit)
+{
+    for (;;) {
+        size_t total = COLUMN_GAP * (columns - 1);
+        size_t widest = columns;
+        for (size_t i = 0; i < columns; i++) {
+            total += widths[i];
+            if ((shrinkable >> i & 1) && widths[i] > NARROWEST_CUT &&
+                (widest == columns || widths[i] > widths[widest]))
+                widest = i;
+        }
+        if (total <= limit || widest == columns)
+            return;
+        widths[widest]--;
+    }
+}
+
+static const char *cut_to(struct arena *arena, const char *cell, size_t width)
+{
+    if (column_count(cell) <= width)
+        return cell;
+    size_t length = 0;
+    for (size_t columns = 0; columns < width - 2; columns += (cell[length] & 0xC0) != 0x80)
+        length++;
+    return arena_printf(arena, "%.*s..", (int)length, cell);
+}
+
+void page_table(struct page *page, const string_list *cells, size_t columns, unsigned right_aligned,
+                unsigned shrinkable)
+{
+    size_t widths[MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < cells->count; i++) {
+        size_t width = column_count(shown(page->arena, cells->items[i]));
+        widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
+    }
+    if (page->width)
+        shrink(widths, columns, shrinkable, page->width);
+    size_t owed = 0; /* spaces that only a later cell makes worth printing */
+    for (size_t i = 0; i < cells->count; i++) {
+        size_t column = i % columns;
+        const char *cell = cut_to(page->arena, shown(page->arena, cells->items[i]), widths[column]);
+        size_t padding = widths[column] - column_count(cell);
+        bool right = right_aligned >> column & 1;
+        owed += right ? padding : 0;
+        if (*cell) {
+            text_add_spaces(&page->text, owed);
+            text_add(&page->text, cell);
+            owed = 0;
+        }
+        owed += COLUMN_GAP + (right ? 0 : padding);
+        if (column + 1 == columns) {
+            page_end_line(page);
+            owed = 0;
+        }
+    }
+}
+
+const char *device_title(struct arena *arena, const struct platform *platform,
+                         const struct device *device)
+{
+    return arena_printf(arena, "%d:%d %s", platform->number, device->number,
+                        text_of(&device->object, P_CL_DEVICE_NAME, "(no name)"));
+}

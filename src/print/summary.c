@@ -1,0 +1,124 @@
+/* --summary: a row for each device. */
+#include "clinfo/print.h"
+
+#include <inttypes.h>
+
+static const enum prop_id rows[] = {
+    P_CL_PLATFORM_NAME,          P_CL_DEVICE_NAME,      P_CL_DEVICE_TYPE,
+    P_CL_DEVICE_VERSION,         P_CL_DRIVER_VERSION,   P_CL_DEVICE_MAX_COMPUTE_UNITS,
+    P_CL_DEVICE_GLOBAL_MEM_SIZE, P_CL_DEVICE_EXTENSIONS};
+
+void request_summary(struct request *request)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        request_want(request, rows[i], WANT_ASKED);
+}
+
+/* Each of these is NULL when the device did not say. */
+static const char *type_word(const struct object *device)
+{
+    /* Oclgrind claims every type at once. */
+    static const uint64_t by_rank[] = {0x4, 0x2, 0x8, 0x10, 0x1};
+    for (size_t i = 0; i < COUNT_OF(by_rank); i++)
+        if (number_of(device, P_CL_DEVICE_TYPE, 0) & by_rank[i])
+            return name_of_value(&device_type_names, by_rank[i])->words;
+    return NULL;
+}
+
+static const char *version_number(struct arena *arena, const struct object *device)
+{
+    struct version version = version_in(text_of(device, P_CL_DEVICE_VERSION, ""), NULL);
+    return version.count < 2
+               ? NULL
+               : arena_printf(arena, "%" PRIu64 ".%" PRIu64, version.parts[0], version.parts[1]);
+}
+
+static const char *cell_for(struct arena *arena, const struct object *device, enum prop_id id)
+{
+    return value_of(device, id) ? brief_text(arena, device, id) : NULL;
+}
+
+static const char *support(const struct object *device, const char *extension)
+{
+    return !value_of(device, P_CL_DEVICE_EXTENSIONS) ? NULL
+           : has_extension(device, extension)        ? "yes"
+                                                     : "no";
+}
+
+void print_summary(struct page *page, const struct report *report, const struct request *request)
+{
+    static const char *const heads[] = {"#",   "Name",   "Type", "OpenCL", "Driver",
+                                        "CUs", "Memory", "fp16", "fp64"};
+    struct arena *arena = page->arena;
+    chosen_list devices = request_choose(request, report);
+    string_list cells = {0};
+    for (size_t i = 0; devices.count && i < COUNT_OF(heads); i++)
+        LIST_ADD(arena, cells, heads[i]);
+    EACH(chosen, devices) {
+        const struct object *device = &chosen->device->object;
+        const char *row[COUNT_OF(heads)] = {
+            arena_printf(arena, "%d:%d", chosen->platform->number, chosen->device->number),
+            cell_for(arena, device, P_CL_DEVICE_NAME),
+            type_word(device),
+            version_number(arena, device),
+            cell_for(arena, device, P_CL_DRIVER_VERSION),
+            cell_for(arena, device, P_CL_DEVICE_MAX_COMPUTE_UNITS),
+            cell_for(arena, device, P_CL_DEVICE_GLOBAL_MEM_SIZE),
+            support(device, "cl_khr_fp16"),
+            support(device, "cl_khr_fp64")};
+        for (size_t i = 0; i < COUNT_OF(row); i++)
+            LIST_ADD(arena, cells, row[i] ? row[i] : "?");
+    }
+    page_table(page, &cells, COUNT_OF(heads), 1 << 5 | 1 << 6, 1 << 1 | 1 << 4);
+    if (!devices.count && !request_is_narrowed(request))
+        text_add(&page->text, "No OpenCL devices.\n");
+    EACH(platform, report->platforms) {
+        if (request_keeps_platform(request, platform) &&
+            number_of(&platform->object, P_DEVICE_COUNT, 1) == 0)
+            page_wrap(page, 2,
+                      arena_printf(arena, "Platform %d, %s, has no devices.", platform->number,
+                                   brief_text(arena, &platform->object, P_CL_PLATFORM_NAME)));
+    }
+    const struct failure *previous = NULL;
+    EACH(failure, report->failures) {
+        if (previous && failure->place.platform == previous->place.platform &&
+            failure->place.platform != NOWHERE)
+            continue;
+        page_add(page, RED, "Failed: ");
+        page_wrap(page, 2, failure_text(arena, failure));
+        previous = failure;
+    }
+}
+
+static json_object *value_json(struct arena *arena, const struct object *object, enum prop_id id)
+{
+    return value_of(object, id) ? value_to_json(arena, object, id) : NULL;
+}
+
+static json_object *support_json(const struct object *device, const char *extension)
+{
+    return support(device, extension) ? json_object_new_boolean(has_extension(device, extension))
+                                      : NULL;
+}
+
+void add_summary_json(json_object *root, const struct report *report, const struct request *request)
+{
+    struct arena *arena = report->arena;
+    json_object *array = json_put_array(root, "summary");
+    chosen_list devices = request_choose(request, report);
+    EACH(chosen, devices) {
+        const struct object *device = &chosen->device->object;
+        const char *version = version_number(arena, device);
+        json_object *json = device_to_json(chosen);
+        json_put(json, "platform_name",
+                 value_json(arena, &chosen->platform->object, P_CL_PLATFORM_NAME));
+        json_put(json, "type", type_word(device) ? json_text(type_word(device)) : NULL);
+        json_put(json, "opencl", version ? json_text(version) : NULL);
+        json_put(json, "driver", value_json(arena, device, P_CL_DRIVER_VERSION));
+        json_put(json, "compute_units", value_json(arena, device, P_CL_DEVICE_MAX_COMPUTE_UNITS));
+        json_put(json, "global_memory", value_json(arena, device, P_CL_DEVICE_GLOBAL_MEM_SIZE));
+        json_put(json, "fp16", support_json(device, "cl_khr_fp16"));
+        json_put(json, "fp64", support_json(device, "cl_khr_fp64"));
+        json_object_array_add(array, json);
+    }
+}

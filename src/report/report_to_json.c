@@ -1,0 +1,203 @@
+/* Writes the report as JSON. */
+#include "json_values.h"
+
+struct writer {
+    struct arena scratch;
+    const struct report *report;
+    const struct request *request;
+    enum json_form form;
+};
+
+static json_object *child_object(json_object *object, const char *key)
+{
+    json_object *child = member(object, key, json_type_object);
+    return child ? child : json_put_object(object, key);
+}
+
+static void put_error(json_object *object, const char *key, const struct answer *answer)
+{
+    if (answer_failed(answer))
+        json_put(child_object(object, "errors"), key,
+                 answer->state == ANSWER_ERROR ? json_object_new_int(answer->error)
+                                               : json_text(answer_state_names[answer->state]));
+}
+
+static json_object *object_json(struct writer *writer, const struct object *object)
+{
+    json_object *json = json_object_new_object();
+    /* Values come first, so that the keys of our own follow the peer's. */
+    for (int errors = 0; errors < 2; errors++) {
+        EACH_PROP_OF(id, object->scope)
+        {
+            if (!prop_is_query(id) || !request_shows(writer->request, object, id))
+                continue;
+            const struct answer *answer = answer_of(object, id);
+            bool aside = answer->forced && writer->form == JSON_SAVED;
+            if (errors) {
+                put_error(aside ? child_object(json, "unadvertised") : json, props[id].name,
+                          answer);
+            } else if (!aside || answer->state == ANSWER_VALUE) {
+                json_object *value = value_to_json(&writer->scratch, object, id);
+                if (writer->form == JSON_SAVED)
+                    add_positions(value, answer);
+                json_put(aside ? child_object(json, "unadvertised") : json, props[id].name, value);
+            }
+        }
+    }
+    arena_free(&writer->scratch);
+    return json;
+}
+
+static json_object *name_json(const struct object *object, enum prop_id id)
+{
+    const char *name = text_of(object, id, NULL);
+    return name ? json_text(name) : NULL;
+}
+
+static json_object *device_json(struct writer *writer, const struct device *device, size_t position)
+{
+    if (writer->form == JSON_NAMES)
+        return name_json(&device->object, P_CL_DEVICE_NAME);
+    json_object *json = object_json(writer, &device->object);
+    if (writer->request->keep || (writer->form == JSON_SAVED && (size_t)device->number != position))
+        json_put_int(json, "device_number", device->number);
+    const struct answer *formats = answer_of(&device->object, P_IMAGE_FORMATS);
+    if (writer->form == JSON_SAVED && formats->state == ANSWER_VALUE)
+        json_put(json, "image_formats", image_formats_to_json(&writer->scratch, formats));
+    else if (writer->form == JSON_SAVED)
+        put_error(json, "image_formats", formats);
+    return json;
+}
+
+static void put_devices(struct writer *writer, json_object *json, const char *key,
+                        const struct platform *platform, const device_list *list)
+{
+    json_object *array = json_put_array(json, key);
+    EACH(device, *list)
+        if (request_keeps_device(writer->request, platform, device))
+            json_object_array_add(array, device_json(writer, device, array_length(array)));
+}
+
+static json_object *devices_json(struct writer *writer, const struct platform *platform)
+{
+    json_object *json = json_object_new_object();
+    const struct answer *offline = answer_of(&platform->object, P_OFFLINE_COUNT);
+    put_devices(writer, json, "online", platform, &platform->online);
+    if (!request_names_platform(writer->request, platform))
+        return json;
+    if (writer->request->offline && offline->state >= ANSWER_VALUE) {
+        put_devices(writer, json, "offline", platform, &platform->offline);
+        put_error(json, "offline", offline);
+    }
+    put_error(json, "online", answer_of(&platform->object, P_DEVICE_COUNT));
+    return json;
+}
+
+static json_object *platform_json(struct writer *writer, const struct platform *platform)
+{
+    bool kept = request_keeps_platform(writer->request, platform);
+    if (writer->form == JSON_NAMES)
+        return kept ? name_json(&platform->object, P_CL_PLATFORM_NAME) : json_text("");
+    if (!kept)
+        return json_object_new_object();
+    json_object *json = object_json(writer, &platform->object);
+    if (writer->form == JSON_SAVED) {
+        json_put_text(json, "icd", platform->icd);
+        json_put_text(json, "library", text_of(&platform->object, P_LIBRARY, NULL));
+    }
+    return json;
+}
+
+static void put_platforms(struct writer *writer, json_object *root)
+{
+    const struct report *report = writer->report;
+    json_object *platforms = json_put_array(root, "platforms");
+    json_object *devices = json_put_array(root, "devices");
+    size_t end =
+        writer->form == JSON_SAVED ? report_platform_count(report) : report->platforms.count;
+    while (end && !request_names_platform(writer->request, &report->platforms.items[end - 1]))
+        end--;
+    for (size_t i = 0; i < end; i++) {
+        json_object_array_add(platforms, platform_json(writer, &report->platforms.items[i]));
+        json_object_array_add(devices, devices_json(writer, &report->platforms.items[i]));
+    }
+}
+
+static void put_null_platform(struct writer *writer, json_object *root)
+{
+    const struct report *report = writer->report;
+    json_object *json = json_put_object(root, "null_platform");
+    json_object *calls = json_put_object(json, "calls");
+    for (enum prop_id id = P_NULL_PLATFORM_NAME; id <= P_NULL_TYPE_ALL; id++) {
+        const struct answer *answer = answer_of(&report->root, id);
+        if (answer_failed(answer))
+            json_put(calls, props[id].label, NULL);
+        put_error(calls, props[id].label, answer);
+        if (answer->state != ANSWER_VALUE)
+            continue;
+        json_object *call = json_put_object(calls, props[id].label);
+        if (answer->count)
+            json_put(call, "platform", json_object_new_uint64(answer->numbers[0]));
+        json_object *names = json_put_array(call, "names");
+        for (size_t i = 0; i < answer->text_count; i++)
+            json_object_array_add(names, json_text(answer->texts[i]));
+    }
+    EACH(platform, report->platforms) {
+        if (platform->is_null) {
+            json_put(json, "platform", platform_json(writer, platform));
+            json_put(json, "devices", devices_json(writer, platform));
+        }
+    }
+}
+
+static void put_loader(struct writer *writer, json_object *root)
+{
+    const struct object *loader = &writer->report->root;
+    unsigned exports = (unsigned)number_of(loader, P_LOADER_EXPORTS, 0);
+    char version[sizeof "15.15"];
+    snprintf(version, sizeof version, "%u.%u", (exports >> 4) & 0xF, exports & 0xF);
+    if (answer_of(loader, P_CL_ICDL_NAME)->state >= ANSWER_VALUE &&
+        (writer->request->wants[P_LOADER_EXPORTS] & WANT_SHOWN)) {
+        json_object *json = object_json(writer, loader);
+        json_put_text(json, "_detected_version", exports ? version : NULL);
+        json_put(root, "icd_loader", json);
+    }
+    if (writer->form == JSON_SAVED)
+        json_put_text(root, "loader_exports", exports ? version : NULL);
+}
+
+json_object *report_to_json(const struct report *report, const struct request *request,
+                            enum json_form form)
+{
+    struct writer writer = {.report = report, .request = request, .form = form};
+    json_object *root = json_object_new_object();
+    if (form == JSON_SAVED) {
+        json_put_int(root, "format_version", REPORT_FORMAT_VERSION);
+        json_put_text(root, "clinfo_version", CLINFO_VERSION);
+    }
+    /* What is wrong comes first in a saved file, where a maintainer starts to read. */
+    if (form == JSON_SAVED && report->diagnosis)
+        add_diagnosis_json(root, report->diagnosis);
+    if (form == JSON_SAVED) {
+        add_failures_json(root, report);
+        if (report->host_json)
+            json_put(root, "host", json_tokener_parse(report->host_json));
+    }
+    put_platforms(&writer, root);
+    put_loader(&writer, root);
+    if (form == JSON_SAVED)
+        put_null_platform(&writer, root);
+    else
+        add_failures_json(root, report);
+    arena_free(&writer.scratch);
+    return root;
+}
+
+json_object *device_to_json(const struct chosen *chosen)
+{
+    json_object *json = json_object_new_object();
+    json_put_int(json, "platform", chosen->platform->number);
+    json_put_int(json, "device", chosen->device->number);
+    json_put(json, "name", name_json(&chosen->device->object, P_CL_DEVICE_NAME));
+    return json;
+}

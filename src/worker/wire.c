@@ -1,0 +1,143 @@
+/* Frames on the pipe: a header, 64-bit numbers, then texts that each end in NUL. Both ends are one
+ * program on one machine, so the layout is native. */
+#include "clinfo/worker.h"
+
+#include <string.h>
+
+enum {
+    FRAME_ANSWER = 0xA5,
+    FRAME_FAILURE = 0xF5,
+    FAILURE_TEXTS = 3,
+    MOST_FAILURES = 4 * MAX_DEVICES
+};
+/* Decoding can turn a byte into a number, and a pointer into a string. */
+enum { LARGEST_FRAME = 8 * MAX_ANSWER_BYTES, LARGEST_STREAM = 256 << 20 };
+
+struct frame {
+    uint32_t payload_size;
+    uint32_t number_count;
+    uint32_t text_count;
+    int32_t code;
+    struct place place;
+    uint16_t kind;
+    uint16_t state;
+};
+
+static void add_frame(struct text *out, struct frame frame, const uint64_t *numbers,
+                      const char *const *texts)
+{
+    size_t start = out->length;
+    text_add_n(out, &frame, sizeof frame);
+    text_add_n(out, numbers, frame.number_count * sizeof *numbers);
+    for (size_t i = 0; i < frame.text_count; i++)
+        text_add_n(out, texts[i], strlen(texts[i]) + 1);
+    frame.payload_size = (uint32_t)(out->length - start - sizeof frame);
+    memcpy(out->data + start, &frame, sizeof frame);
+}
+
+void wire_add_answer(struct text *out, struct place place, const struct answer *answer)
+{
+    add_frame(out,
+              (struct frame){.kind = FRAME_ANSWER,
+                             .state = answer->state,
+                             .code = answer->error,
+                             .place = place,
+                             .number_count = answer->count,
+                             .text_count = answer->text_count},
+              answer->numbers, answer->texts);
+}
+
+void wire_add_failure(struct text *out, const struct failure *failure)
+{
+    const char *texts[FAILURE_TEXTS] = {failure->call, failure->library ? failure->library : "",
+                                        failure->detail ? failure->detail : ""};
+    add_frame(out,
+              (struct frame){.kind = FRAME_FAILURE,
+                             .state = (uint16_t)failure->kind,
+                             .code = failure->code,
+                             .place = failure->place,
+                             .text_count = FAILURE_TEXTS},
+              NULL, texts);
+}
+
+static bool read_payload(struct arena *arena, const struct frame *frame, const char *bytes,
+                         struct answer *answer)
+{
+    const char *end = bytes + frame->payload_size;
+    if (frame->number_count * UINT64_C(8) + frame->text_count > frame->payload_size)
+        return false;
+    size_t numbers_size = frame->number_count * sizeof(uint64_t);
+    if (numbers_size)
+        answer->numbers =
+            memcpy(arena_array(arena, frame->number_count, sizeof(uint64_t)), bytes, numbers_size);
+    bytes += numbers_size;
+    const char **texts =
+        frame->text_count ? arena_array(arena, frame->text_count, sizeof *texts) : NULL;
+    for (size_t i = 0; i < frame->text_count; i++) {
+        const char *nul = memchr(bytes, '\0', (size_t)(end - bytes));
+        if (!nul)
+            return false;
+        texts[i] = valid_utf8(arena, bytes, (size_t)(nul - bytes));
+        bytes = nul + 1;
+    }
+    answer->texts = texts;
+    answer->count = frame->number_count;
+    answer->text_count = frame->text_count;
+    return bytes == end;
+}
+
+static bool store_failure(struct report *report, const struct frame *frame,
+                          const struct answer *payload)
+{
+    /* Only the supervisor can know of a death. */
+    if (frame->state > FAILURE_MALFORMED || payload->text_count != FAILURE_TEXTS ||
+        !report_answer_at(report, frame->place) || report->failures.count >= MOST_FAILURES)
+        return false;
+    LIST_ADD(report->arena, report->failures,
+             (struct failure){.kind = frame->state,
+                              .code = frame->code,
+                              .place = frame->place,
+                              .call = payload->texts[0],
+                              .library = *payload->texts[1] ? payload->texts[1] : NULL,
+                              .detail = *payload->texts[2] ? payload->texts[2] : NULL});
+    return true;
+}
+
+static bool store_frame(struct wire_reader *reader, const struct frame *frame, const char *payload)
+{
+    struct answer answer = {.state = (uint8_t)frame->state, .error = frame->code};
+    if (!read_payload(reader->report->arena, frame, payload, &answer))
+        return false;
+    if (frame->kind == FRAME_FAILURE)
+        return store_failure(reader->report, frame, &answer);
+    if (frame->state < ANSWER_VALUE || frame->state > ANSWER_MALFORMED ||
+        !report_store(reader->report, frame->place, &answer))
+        return false;
+    if (frame->place.item >= PROP_COUNT)
+        reader->last_result = frame->place;
+    return true;
+}
+
+void wire_feed(struct wire_reader *reader, const char *bytes, size_t size)
+{
+    struct text *pending = &reader->pending;
+    struct frame frame;
+    size_t used = 0;
+    reader->total += size;
+    reader->garbled |= reader->total > LARGEST_STREAM;
+    if (reader->garbled)
+        return;
+    text_add_n(pending, bytes, size);
+    while (!reader->garbled && pending->length - used >= sizeof frame) {
+        memcpy(&frame, pending->data + used, sizeof frame);
+        reader->garbled = (frame.kind != FRAME_ANSWER && frame.kind != FRAME_FAILURE) ||
+                          frame.payload_size > LARGEST_FRAME;
+        if (reader->garbled || frame.payload_size > pending->length - used - sizeof frame)
+            break;
+        reader->garbled = !store_frame(reader, &frame, pending->data + used + sizeof frame);
+        used += sizeof frame + frame.payload_size;
+    }
+    if (used)
+        memmove(pending->data, pending->data + used, pending->length - used);
+    text_truncate(pending, pending->length - used);
+}

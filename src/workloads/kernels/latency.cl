@@ -1,0 +1,4 @@
+kernel void count(global int *launches)
+{
+    launches[0] += 1;
+}

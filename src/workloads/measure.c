@@ -1,0 +1,68 @@
+#include "measure.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 201 };
+static const double sampling_seconds = 0.2;
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double sample(struct job *job, const struct load *load)
+{
+    double start = seconds_now();
+    load->run(job, load);
+    JOB_CALL(job, clFinish, job->queue);
+    return seconds_now() - start;
+}
+
+static bool grow(struct load *load)
+{
+    for (size_t i = 0; i < KNOBS; i++) {
+        if (load->knobs[i] < load->limits[i]) {
+            load->knobs[i] =
+                load->knobs[i] > load->limits[i] / 2 ? load->limits[i] : 2 * load->knobs[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The faster of two, where the first was slow: a driver may compile, or map memory, on first use.
+ */
+static double settled_sample(struct job *job, const struct load *load)
+{
+    if (load->prepare)
+        load->prepare(job, load);
+    JOB_CALL(job, clFinish, job->queue);
+    double first = sample(job, load);
+    double second = first < load->aim / 4 ? first : sample(job, load);
+    return second < first ? second : first;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double measure(struct job *job, struct load *load)
+{
+    for (double seconds;
+         job_sound(job) && (seconds = settled_sample(job, load)) < load->aim && grow(load);)
+        if (seconds < load->aim / 8 && grow(load) && seconds < load->aim / 16)
+            grow(load);
+    double samples[MOST_SAMPLES];
+    size_t count = 0;
+    for (double spent = 0;
+         count < FEWEST_SAMPLES || (count < MOST_SAMPLES && spent < sampling_seconds); count++)
+        spent += samples[count] = sample(job, load);
+    qsort(samples, count, sizeof *samples, by_value);
+    return samples[count / 2] > 0 ? samples[count / 2] : 1e-9;
+}

@@ -1,0 +1,28 @@
+/* Times work whose size is found by timing it, so that a slow device is not kept waiting. */
+#ifndef CLINFO_WORKLOADS_MEASURE_H
+#define CLINFO_WORKLOADS_MEASURE_H
+
+#include "job.h"
+
+enum { KNOBS = 2 };
+
+/* The amount of work is the product of the knobs. Each grows by doubling, the first to its limit
+ * before the second. */
+struct load {
+    size_t knobs[KNOBS];
+    size_t limits[KNOBS];
+    double aim; /* seconds for one sample */
+    cl_kernel kernel;
+    cl_kernel setter;
+    cl_mem buffer;
+    size_t group;
+    void *host;
+    void (*prepare)(struct job *job, const struct load *load); /* untimed, for each size; or NULL */
+    void (*run)(struct job *job, const struct load *load);
+};
+
+double seconds_now(void);
+/* Warms up, sizes the load, and returns the median seconds of its samples. */
+double measure(struct job *job, struct load *load);
+
+#endif

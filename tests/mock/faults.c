@@ -1,0 +1,119 @@
+/* The ways in which the mock driver misbehaves on request. */
+#include "machine.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEVICE_NOT_FOUND = -1, PLATFORM_NOT_FOUND = -1001 };
+
+/* The environment is the one thing that separate copies of the mock share. */
+static const char mark[] = "MOCK_MARKED_DRIVER_LOADED";
+
+static _Noreturn void die_of(int signal_number)
+{
+    signal(signal_number, SIG_DFL); /* past a sanitizer's handler */
+    raise(signal_number);
+    _Exit(98);
+}
+
+static bool is_set_as(const char *setting)
+{
+    for (char **entry = environ; *entry; entry++)
+        if (strcmp(*entry, setting) == 0)
+            return true;
+    return false;
+}
+
+static void end_the_process(const char *action)
+{
+    if (strcmp(action, "segfault") == 0)
+        die_of(SIGSEGV);
+    if (strcmp(action, "sigbus") == 0)
+        die_of(SIGBUS);
+    if (strcmp(action, "abort") == 0)
+        die_of(SIGABRT);
+    if (strcmp(action, "exit") == 0)
+        exit(0);
+    if (strcmp(action, "clash") == 0 && getenv(mark)) {
+        fputs("CommandLine Error: Option 'help-list' registered more than once!\n", stderr);
+        die_of(SIGABRT);
+    }
+    if (strcmp(action, "solitary") == 0) {
+        static atomic_int inside;
+        if (atomic_fetch_add(&inside, 1))
+            die_of(SIGABRT);
+        usleep(50000);
+        atomic_fetch_sub(&inside, 1);
+    }
+    if (strcmp(action, "hang") == 0 || (strcmp(action, "spawn") == 0 && fork() == 0))
+        for (;;)
+            pause();
+}
+
+static int act(const struct mock_fault *fault)
+{
+    const char *action = fault->action;
+    const char *argument = fault->argument;
+    end_the_process(action);
+    if (strcmp(action, "error") == 0)
+        return (int)strtol(argument, NULL, 10);
+    if (strcmp(action, "sleep") == 0)
+        usleep((useconds_t)strtol(argument, NULL, 10) * 1000);
+    if (strcmp(action, "stdout") == 0)
+        puts(argument);
+    if (strcmp(action, "stderr") == 0)
+        fprintf(stderr, "%s\n", argument);
+    if (strcmp(action, "flood") == 0)
+        for (int line = 0; line < 65536; line++)
+            printf("%063d\n", line);
+    if (strcmp(action, "mark") == 0)
+        setenv(mark, "1", 1);
+    if ((strcmp(action, "vanish") == 0 && getenv(mark)) ||
+        (strcmp(action, "needs") == 0 && !is_set_as(argument)) ||
+        (strcmp(action, "unless") == 0 && getenv(argument)))
+        return strcmp(fault->place, "clGetDeviceIDs") == 0 ? DEVICE_NOT_FOUND : PLATFORM_NOT_FOUND;
+    return 0;
+}
+
+/* In the order of the file, so that a driver can print and then die. */
+static int act_all(const struct mock_fault *newest, const char *place)
+{
+    int error = 0;
+    for (const struct mock_fault *done = NULL; done != newest;) {
+        const struct mock_fault *fault = newest;
+        while (fault->next != done)
+            fault = fault->next;
+        if (!error && strcmp(fault->place, place) == 0)
+            error = act(fault);
+        done = fault;
+    }
+    return error;
+}
+
+int mock_enter(const struct mock_object *object, const char *place)
+{
+    const char *log_path = getenv("MOCK_LOG");
+    FILE *log = log_path ? fopen(log_path, "a") : NULL;
+    if (log) {
+        fprintf(log, "%s\n", place);
+        fclose(log);
+    }
+    int error = 0;
+    for (; object && !error; object = object->parent)
+        error = act_all(object->faults, place);
+    return error;
+}
+
+const char *mock_fault_argument(const struct mock_object *object, const char *place,
+                                const char *action)
+{
+    for (; object; object = object->parent)
+        for (const struct mock_fault *fault = object->faults; fault; fault = fault->next)
+            if (strcmp(fault->place, place) == 0 && strcmp(fault->action, action) == 0)
+                return fault->argument;
+    return NULL;
+}
