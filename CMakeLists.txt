@@ -49,6 +49,10 @@ foreach(kernel IN LISTS kernels)
 endforeach()
 file(GENERATE OUTPUT generated/kernels.h CONTENT "${embedded}")
 
+# A report of many devices spends its time in small calls between files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(clinfo-core STATIC ${sources})

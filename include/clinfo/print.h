@@ -12,6 +12,9 @@ struct page {
     struct arena *arena;
     size_t width; /* of the terminal, or 0 to wrap and cut nothing */
     bool colour;
+    /* If set, takes the text so far, so that a long listing need not be held whole. */
+    void (*drain)(void *context);
+    void *drain_context;
 };
 
 enum colour { PLAIN, BOLD, RED, YELLOW, GREEN, CYAN };

@@ -126,7 +126,8 @@ struct prop {
     enum wire wire;
     enum format format;
     enum join join;
-    enum prop_id origin; /* the human line tells what enables this row: "(core)", an extension */
+    enum prop_id origin;   /* the human line tells what enables this row: "(core)", an extension */
+    enum prop_id valid_if; /* the value is zero unless this row is true */
     enum prop_id ordered_by; /* the word list that has this list's names in the driver's order */
     unsigned flags;
 };
@@ -140,11 +141,30 @@ extern const struct names family_property_names, family_capability_names, device
 #define EACH_PROP_OF(id, scope)                                                                    \
     for (enum prop_id id = scope_start(scope); id < scope_end(scope); id++)
 
-enum scope prop_scope(enum prop_id id);
-enum prop_id scope_start(enum scope scope);
-enum prop_id scope_end(enum scope scope);
+static inline enum scope prop_scope(enum prop_id id)
+{
+    return id < FIRST_DEVICE_PROP ? SCOPE_PLATFORM
+           : id < FIRST_ROOT_PROP ? SCOPE_DEVICE
+                                  : SCOPE_ROOT;
+}
+
+static inline enum prop_id scope_start(enum scope scope)
+{
+    return scope == SCOPE_PLATFORM ? 0
+           : scope == SCOPE_DEVICE ? FIRST_DEVICE_PROP
+                                   : FIRST_ROOT_PROP;
+}
+
+static inline enum prop_id scope_end(enum scope scope)
+{
+    return scope == SCOPE_ROOT ? PROP_COUNT : scope_start(scope + 1);
+}
+
 /* False for headings and internal rows. */
-bool prop_is_query(enum prop_id id);
+static inline bool prop_is_query(enum prop_id id)
+{
+    return props[id].wire != WIRE_NONE;
+}
 bool format_is_scalar(enum format format);
 
 /* The query with exactly this name or alias, or PROP_COUNT. */

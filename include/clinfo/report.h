@@ -152,7 +152,10 @@ struct answer *report_answer_at(struct report *report, struct place place);
 bool report_store(struct report *report, struct place place, const struct answer *answer);
 bool answer_fits(enum prop_id id, const struct answer *answer);
 
-struct answer *answer_of(const struct object *object, enum prop_id id);
+static inline struct answer *answer_of(const struct object *object, enum prop_id id)
+{
+    return &object->answers[id - scope_start(object->scope)];
+}
 /* The answer, unless it is anything but an advertised value. */
 const struct answer *value_of(const struct object *object, enum prop_id id);
 const char *text_of(const struct object *object, enum prop_id id, const char *otherwise);

@@ -17,7 +17,7 @@ struct text {
 void text_add(struct text *text, const char *string);
 void text_add_n(struct text *text, const void *bytes, size_t length);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
-void text_add_number(struct text *text, uint64_t number);
+
 void text_add_spaces(struct text *text, size_t count);
 /* Adds `separator` unless the text is still `start` bytes long, that is, before the first item. */
 void text_separate(struct text *text, size_t start, const char *separator);

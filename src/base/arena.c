@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Under AddressSanitizer each allocation gets a block of its own, so that overruns are seen. */
 #ifdef CLINFO_SANITIZED
-enum { BLOCK_SIZE = 0 };
+enum { SMALLEST_BLOCK = 0, LARGEST_BLOCK = 0 };
 #else
-enum { BLOCK_SIZE = 64 * 1024 };
+enum { SMALLEST_BLOCK = 4 * 1024, LARGEST_BLOCK = 1024 * 1024 };
 #endif
 
 struct arena_block {
@@ -35,8 +37,16 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
     size_t alignment = size == 1 ? 1 : sizeof(uint64_t);
     size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
     if (!arena->blocks || start + bytes > arena->blocks->size) {
-        size_t room = bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE;
+        size_t room = arena->blocks ? 2 * arena->blocks->size : SMALLEST_BLOCK;
+        room = room > LARGEST_BLOCK ? LARGEST_BLOCK : room;
+        room = bytes > room ? bytes : room;
         struct arena_block *block = must_have(calloc(1, sizeof *block + room));
+#ifdef MADV_POPULATE_WRITE
+        /* One call costs far less than a fault for each page. */
+        if (room == LARGEST_BLOCK && room)
+            madvise((char *)block - (uintptr_t)block % (size_t)getpagesize(), room,
+                    MADV_POPULATE_WRITE);
+#endif
         block->next = arena->blocks;
         block->size = room;
         arena->blocks = block;
@@ -58,11 +68,17 @@ char *arena_copy(struct arena *arena, const char *text)
 
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
-    char *made = NULL;
-    int length = vasprintf(&made, format, arguments);
-    char *copy = arena_copy(arena, must_have(length < 0 ? NULL : made));
-    free(made);
-    return copy;
+    char small[128];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(small, sizeof small, format, arguments);
+    char *text = arena_array(arena, length < 0 ? SIZE_MAX : (size_t)length + 1, 1);
+    if ((size_t)length < sizeof small)
+        memcpy(text, small, (size_t)length);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *arena_printf(struct arena *arena, const char *format, ...)

@@ -1,8 +1,6 @@
 /* The growing string. */
 #include "clinfo/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,20 +28,12 @@ void text_add(struct text *text, const char *string)
 
 void text_addf(struct text *text, const char *format, ...)
 {
-    char *made = NULL;
+    struct arena scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&made, format, arguments);
+    text_add(text, arena_vprintf(&scratch, format, arguments));
     va_end(arguments);
-    text_add(text, must_have(length < 0 ? NULL : made));
-    free(made);
-}
-
-void text_add_number(struct text *text, uint64_t number)
-{
-    char digits[sizeof "18446744073709551615"];
-    text_add_n(text, digits,
-               (size_t)snprintf(digits, sizeof digits, "%llu", (unsigned long long)number));
+    arena_free(&scratch);
 }
 
 void text_add_spaces(struct text *text, size_t count)

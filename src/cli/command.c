@@ -199,7 +199,7 @@ static enum status run_with_report(struct command *command)
     print_failures(&command->err, command->report, !options->json && mode != MODE_SAVE);
     /* The listing need not wait for the doctor. */
     if (!command->json)
-        flush_output(command, true);
+        flush_output(command);
     explain_emptiness(command);
     return passed && !command->report->failures.count ? STATUS_DONE : STATUS_FAILED;
 }

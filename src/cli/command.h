@@ -21,8 +21,8 @@ struct command {
 
 /* output.c */
 void open_output(struct command *command);
-/* Writes what the two pages hold so far: stderr's first, unless `out_first`. */
-void flush_output(struct command *command, bool out_first);
+/* Writes what the two pages hold so far. */
+void flush_output(struct command *command);
 /* False, after saying so, if stdout could not be written. */
 bool close_output(struct command *command);
 void complain(struct command *command, const char *format, ...) PRINTF_LIKE(2);

@@ -86,7 +86,7 @@ static bool has_rights(const struct fixing *fixing)
         const char *directory = directory_of(command->arena, repair->edit.path);
         if (could_write_in(command->arena, directory))
             continue;
-        flush_output(command, true);
+        flush_output(command);
         complain(command, "nothing was changed: this user cannot write in %s", directory);
         text_add(&command->err.text, "Run 'sudo clinfo --fix', or these commands:\n");
         EACH(each, fixing->repairs)
@@ -106,7 +106,7 @@ static bool has_consent(struct command *command)
         return false;
     }
     text_add(&command->err.text, "Apply? [y/N] ");
-    flush_output(command, true);
+    flush_output(command);
     char line[16] = "";
     if (fgets(line, sizeof line, stdin) &&
         (strcasecmp(line, "y\n") == 0 || strcasecmp(line, "yes\n") == 0))

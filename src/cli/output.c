@@ -1,4 +1,4 @@
-/* Standard output and standard error. Output is made whole, and then written. */
+/* Standard output and standard error. */
 #include "command.h"
 
 #include <fcntl.h>
@@ -22,10 +22,26 @@ static struct page page_for(struct arena *arena, int file)
     return page;
 }
 
+static int write_page(struct page *page, int file)
+{
+    int error = write_all(file, page->text.data, page->text.length);
+    text_truncate(&page->text, 0);
+    return error;
+}
+
+static void write_out(void *context)
+{
+    struct command *command = context;
+    int error = write_page(&command->out, command->out_file);
+    command->out_error = command->out_error ? command->out_error : error;
+}
+
 void open_output(struct command *command)
 {
     command->out = page_for(command->arena, STDOUT_FILENO);
     command->err = page_for(command->arena, STDERR_FILENO);
+    command->out.drain = write_out;
+    command->out.drain_context = command;
     command->out_file = STDOUT_FILENO;
     /* Drivers in this process may print at any time up to its exit. */
     if (command->options->no_isolate) {
@@ -34,30 +50,22 @@ void open_output(struct command *command)
     }
 }
 
-static int write_page(struct page *page, int file)
+void flush_output(struct command *command)
 {
-    int error = write_all(file, page->text.data, page->text.length);
-    text_free(&page->text);
-    return error;
-}
-
-void flush_output(struct command *command, bool out_first)
-{
-    if (!out_first)
-        write_page(&command->err, STDERR_FILENO);
-    int error = write_page(&command->out, command->out_file);
-    command->out_error = command->out_error ? command->out_error : error;
+    /* What went wrong comes last, where a person at a terminal is looking. */
+    write_out(command);
     write_page(&command->err, STDERR_FILENO);
 }
 
 bool close_output(struct command *command)
 {
-    /* What went wrong comes last, where a person at a terminal is looking. */
-    flush_output(command, true);
+    flush_output(command);
     if (command->out_error) {
         complain(command, "cannot write the output: %s", strerror(command->out_error));
-        flush_output(command, false);
+        write_page(&command->err, STDERR_FILENO);
     }
+    text_free(&command->out.text);
+    text_free(&command->err.text);
     return !command->out_error;
 }
 

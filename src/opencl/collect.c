@@ -28,14 +28,15 @@ bool begin_if_due(struct session *session, struct caller *caller, const struct t
     const struct object *object = object_of(session, target, id);
     if (!session->request->wants[id] || answer_of(object, id)->state != ANSWER_NOT_ASKED)
         return false;
+    enum gate_state gate = gate_of(object, id);
+    if (gate == GATE_UNKNOWN ||
+        (gate == GATE_SHUT &&
+         (session->request->breadth == BREADTH_ADVERTISED || !prop_is_query(id))))
+        return false;
     struct place place = place_of(target->platform, target->device, (int)id);
+    place.forced = gate == GATE_SHUT;
     if (is_deferred(session, place) || (place.offline && !(props[id].flags & PROP_OFFLINE)) ||
         (target->platform && target->platform->abandoned))
-        return false;
-    enum gate_state gate = gate_of(object, id);
-    place.forced = gate == GATE_SHUT;
-    if (gate == GATE_UNKNOWN ||
-        (place.forced && (session->request->breadth == BREADTH_ADVERTISED || !prop_is_query(id))))
         return false;
     caller_begin(caller, place);
     return true;
@@ -50,6 +51,9 @@ static void ask(struct session *session, struct caller *caller, const struct tar
     struct answer answer = query(
         caller, target->device ? device_getter(target->handle) : platform_getter(target->handle),
         &props[id]);
+    /* NVIDIA gives stale memory for a LUID that it says is not valid. */
+    if (props[id].valid_if && !number_of(&target->device->object, props[id].valid_if, true))
+        answer.numbers = arena_array(&caller->scratch, answer.count, sizeof *answer.numbers);
     /* CL_INVALID_VALUE is how a driver says that it has no such query. Sound ones do, even for
      * extensions that they advertise: NVIDIA's for its semaphore types. */
     if (!caller->slot->place.forced && !target->platform->is_null &&

@@ -124,6 +124,9 @@ static struct answer query_variable(struct caller *caller, const struct getter *
                                                      MAX_ANSWER_BYTES));
     if (size % item_size)
         return wrong_size(caller, size, item_size);
+    /* NVIDIA refuses to hand over an empty list. The peer shows that refusal for platforms only. */
+    if (!size && getter->get != get_platform_info)
+        return decode(&caller->scratch, prop, caller->buffer, 0, item_size);
     /* One byte of slack is for a driver that does not count a string's NUL. */
     struct reply reply = ask_value(caller, getter, prop->id, size, prop->wire == WIRE_TEXT, 0);
     if (reply.error)

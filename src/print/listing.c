@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { DRAIN_SIZE = 32 * 1024 };
+
 struct printer {
     struct page *page;
     const struct report *report;
@@ -63,6 +65,8 @@ static void print_object(struct printer *printer, const struct object *object)
         print_tagged(printer, ROW_INDENT, props[id].name, raw_text(&scratch, object, id));
     page->arena = lasting;
     arena_free(&scratch);
+    if (page->drain && page->text.length >= DRAIN_SIZE)
+        page->drain(page->drain_context);
 }
 
 static void print_count(struct printer *printer, const struct platform *platform, enum prop_id id)
@@ -87,6 +91,18 @@ static bool has_offline(const struct printer *printer, const struct platform *pl
            answer_of(&platform->object, P_OFFLINE_COUNT)->state >= ANSWER_VALUE;
 }
 
+/* The peer puts a blank line after each device but the last. For platform p, though, it goes by the
+ * device count of platform 2p, and after every device if that has none. Files of expected output
+ * have those lines, so they are kept. */
+static bool has_blank_after(const struct report *report, const struct platform *platform,
+                            const struct device *device)
+{
+    size_t counted = 2 * (size_t)platform->number;
+    size_t count =
+        counted < report_platform_count(report) ? report->platforms.items[counted].online.count : 0;
+    return !count || (size_t)device->number + 1 < count;
+}
+
 static void print_devices(struct printer *printer, const struct platform *platform,
                           const device_list *devices)
 {
@@ -94,13 +110,15 @@ static void print_devices(struct printer *printer, const struct platform *platfo
     EACH(device, *devices) {
         if (!request_keeps_device(printer->request, platform, device))
             continue;
-        if (!first && !printer->listing.filtered)
+        if (!first && !printer->whole && !printer->listing.filtered)
             page_end_line(printer->page);
         first = false;
         set_tag(printer, platform,
                 arena_printf(printer->page->arena, "%d",
                              devices == &platform->offline ? -device->number : device->number));
         print_object(printer, &device->object);
+        if (printer->whole && has_blank_after(printer->report, platform, device))
+            page_end_line(printer->page);
     }
 }
 

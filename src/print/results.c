@@ -72,22 +72,20 @@ bool results_pass(const struct report *report, const struct request *request)
 
 static const char *figure(struct arena *arena, double value)
 {
-    return arena_printf(arena, value >= 1000 ? "%.0f" : value >= 0.01 ? "%#.3g" : "%.4f", value);
+    return arena_printf(arena, value >= 99.95 ? "%.0f" : value >= 0.001 ? "%#.3g" : "%.6f", value);
 }
 
 static void print_result(struct page *page, const struct task *task, struct result result)
 {
-    enum { TITLE_WIDTH = 26, INDENT = 6 };
+    enum { TITLE_WIDTH = 27, INDENT = 6 };
     static const enum colour colours[] = {GREEN, RED, YELLOW};
     struct arena *arena = page->arena;
     page_add(page, PLAIN, "  %-*s", TITLE_WIDTH, task->title);
     if (task->unit && result.status == TASK_PASSED) {
-        const char *number = figure(arena, result.value);
-        page_add(page, PLAIN, "%8.*s %s", (int)strlen(number) - ends_with(number, "."), number,
-                 task->unit);
+        page_add(page, PLAIN, "%8s %s", figure(arena, result.value), task->unit);
         if (result.host_value > 0 && result.value > 0)
-            page_add(page, PLAIN, "; host loop %.0f %s, speed-up %.1fx", result.host_value,
-                     task->unit, result.host_value / result.value);
+            page_add(page, PLAIN, "; host %.0f %s, speed-up %sx", result.host_value, task->unit,
+                     figure(arena, result.host_value / result.value));
     } else {
         page_add(page, colours[result.status], "%s", status_words[result.status]);
     }

@@ -63,30 +63,6 @@ const struct prop props[PROP_COUNT] = {
 #undef PROP
 };
 
-enum scope prop_scope(enum prop_id id)
-{
-    if (id < FIRST_DEVICE_PROP)
-        return SCOPE_PLATFORM;
-    return id < FIRST_ROOT_PROP ? SCOPE_DEVICE : SCOPE_ROOT;
-}
-
-static const enum prop_id scope_bounds[] = {0, FIRST_DEVICE_PROP, FIRST_ROOT_PROP, PROP_COUNT};
-
-enum prop_id scope_start(enum scope scope)
-{
-    return scope_bounds[scope];
-}
-
-enum prop_id scope_end(enum scope scope)
-{
-    return scope_bounds[scope + 1];
-}
-
-bool prop_is_query(enum prop_id id)
-{
-    return props[id].wire != WIRE_NONE;
-}
-
 bool format_is_scalar(enum format format)
 {
     return format >= FORMAT_NUMBER && format <= FORMAT_BITS;

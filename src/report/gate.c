@@ -45,6 +45,8 @@ size_t gate_inputs(enum prop_id id, enum prop_id inputs[4])
         inputs[count++] = P_CL_DEVICE_EXTENSIONS_WITH_VERSION;
     if (gate->needs)
         inputs[count++] = gate->needs;
+    if (props[id].valid_if)
+        inputs[count++] = props[id].valid_if;
     return count;
 }
 

@@ -167,11 +167,6 @@ bool report_store(struct report *report, struct place place, const struct answer
     return true;
 }
 
-struct answer *answer_of(const struct object *object, enum prop_id id)
-{
-    return &object->answers[id - scope_start(object->scope)];
-}
-
 const struct answer *value_of(const struct object *object, enum prop_id id)
 {
     const struct answer *answer = answer_of(object, id);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MIB = 1 << 20, CHAIN_ELEMENTS = 9000000 };
-static const double usual_aim = 0.015;
+static const double usual_aim = 0.006;
 
 static bool is_cpu(const struct object *device)
 {
@@ -90,8 +90,7 @@ enum { READS_BY_AN_ITEM = 16, MOST_REPEATS = 256 };
 
 static void fill_memory(struct job *job, const struct load *load)
 {
-    if (load->knobs[1] == 1 || load->knobs[0] == load->limits[0])
-        job_launch(job, load->setter, load->knobs[0] * load->group, &load->group);
+    job_launch(job, load->setter, load->knobs[0] * load->group * READS_BY_AN_ITEM, &load->group);
 }
 
 static void read_memory(struct job *job, const struct load *load)
@@ -128,11 +127,13 @@ static struct answer bandwidth(struct caller *caller, const struct object *devic
 
     size_t items = load.knobs[0] * load.group;
     job_read(&job, out, items * sizeof *sums, sums);
-    for (size_t i = 0; i < items; i++)
-        job_expect(&job, i, sums[i],
-                   (cl_uint)(lanes * (READS_BY_AN_ITEM * i +
-                                      READS_BY_AN_ITEM * (READS_BY_AN_ITEM - 1) / 2)),
-                   0);
+    /* Each vector holds its own index, and an item's are `stride` apart. */
+    size_t stride = cpu ? 1 : load.group;
+    for (size_t i = 0; i < items; i++) {
+        size_t first = i / stride * stride * READS_BY_AN_ITEM + i % stride;
+        size_t last = first + (READS_BY_AN_ITEM - 1) * stride;
+        job_expect(&job, i, sums[i], (cl_uint)((first + last) * (READS_BY_AN_ITEM / 2) * lanes), 0);
+    }
     job.value = (double)(items * item_size) * (double)load.knobs[1] / seconds / 1e9;
     return job_end(&job);
 }
@@ -150,7 +151,7 @@ static void read_from_device(struct job *job, const struct load *load)
 
 static struct answer transfer(struct job job, bool to_device)
 {
-    size_t size = affordable(job.device, (size_t)64 * MIB);
+    size_t size = affordable(job.device, (size_t)32 * MIB);
     cl_uint *words = arena_array(job.arena, size / sizeof *words, sizeof *words);
     for (size_t i = 0; i < size / sizeof *words; i++)
         words[i] = (cl_uint)i + 1;
@@ -234,10 +235,23 @@ static void expect_chain_sampled(struct job *job, const float *results, size_t c
         expect_chain(job, i, results[i]);
 }
 
+/* Milliseconds for all the elements: timed if the wait is short, and otherwise scaled up. */
+static double time_chain(struct job *job, struct load *load)
+{
+    static const double longest_wait = 1.2;
+    double seconds = measure(job, load);
+    if (load->knobs[0] < load->limits[0] &&
+        seconds * (double)load->limits[0] / (double)load->knobs[0] < longest_wait) {
+        load->knobs[0] = load->limits[0];
+        seconds = median_seconds(job, load);
+    }
+    return seconds * 1e3 * CHAIN_ELEMENTS / (double)load->knobs[0];
+}
+
 static struct answer chain_speedup(struct caller *caller, const struct object *device)
 {
-    enum { GROUP = 64, FIRST_SIZE = 4 * GROUP };
-    static const double aim = 0.1;
+    enum { GROUP = 64, FIRST_SIZE = 16 * GROUP };
+
     struct job job = job_begin(caller, device, NULL);
     size_t room = affordable(device, (size_t)64 * MIB) / sizeof(float);
     size_t count = room < CHAIN_ELEMENTS ? room : CHAIN_ELEMENTS;
@@ -247,22 +261,24 @@ static struct answer chain_speedup(struct caller *caller, const struct object *d
     job_build(&job, math_chain_cl, NULL);
     struct load load = {.kernel = job_kernel(&job, "math_chain"),
                         .run = chain_on_device,
-                        .aim = aim,
+                        .aim = usual_aim,
                         .knobs = {FIRST_SIZE, 1},
                         .limits = {count, 1}};
     load.group = job_group_size(&job, load.kernel, GROUP);
-    cl_mem out = job_buffer(&job, count * sizeof *data, NULL);
+    /* Written now, so that no timed run has to fault its pages in. */
+    cl_mem out = job_buffer(&job, count * sizeof *data, data);
     job_bind(&job, load.kernel, out, job_buffer(&job, count * sizeof *data, data), NULL);
-    job.value = measure(&job, &load) * 1e3 * CHAIN_ELEMENTS / (double)load.knobs[0];
+    job.value = time_chain(&job, &load);
     job_read(&job, out, load.knobs[0] * sizeof *data, data + count);
     expect_chain_sampled(&job, data + count, load.knobs[0]);
 
+    memset(data + count, 0, count * sizeof *data);
     struct load host = {.host = data,
                         .run = chain_on_host,
-                        .aim = aim,
+                        .aim = usual_aim,
                         .knobs = {FIRST_SIZE, 1},
                         .limits = {count, 1}};
-    job.host_value = measure(&job, &host) * 1e3 * CHAIN_ELEMENTS / (double)host.knobs[0];
+    job.host_value = time_chain(&job, &host);
     expect_chain_sampled(&job, data + count, host.knobs[0]);
     job.elements = load.knobs[0] < host.knobs[0] ? load.knobs[0] : host.knobs[0];
     if (job_sound(&job) && job.elements < CHAIN_ELEMENTS)

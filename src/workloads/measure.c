@@ -4,9 +4,10 @@
 #include <time.h>
 
 enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 201 };
-static const double sampling_seconds = 0.2;
+static const double sampling_seconds = 0.07;
+static const double patient_seconds = 0.4; /* for the fewest samples */
 
-double seconds_now(void)
+static double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -52,17 +53,23 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+double median_seconds(struct job *job, const struct load *load)
+{
+    double samples[MOST_SAMPLES];
+    size_t count = 0;
+    for (double spent = 0; count < MOST_SAMPLES &&
+                           spent < (count < FEWEST_SAMPLES ? patient_seconds : sampling_seconds);
+         count++)
+        spent += samples[count] = sample(job, load);
+    qsort(samples, count, sizeof *samples, by_value);
+    return samples[count / 2] > 0 ? samples[count / 2] : 1e-9;
+}
+
 double measure(struct job *job, struct load *load)
 {
     for (double seconds;
          job_sound(job) && (seconds = settled_sample(job, load)) < load->aim && grow(load);)
         if (seconds < load->aim / 8 && grow(load) && seconds < load->aim / 16)
             grow(load);
-    double samples[MOST_SAMPLES];
-    size_t count = 0;
-    for (double spent = 0;
-         count < FEWEST_SAMPLES || (count < MOST_SAMPLES && spent < sampling_seconds); count++)
-        spent += samples[count] = sample(job, load);
-    qsort(samples, count, sizeof *samples, by_value);
-    return samples[count / 2] > 0 ? samples[count / 2] : 1e-9;
+    return median_seconds(job, load);
 }

@@ -21,8 +21,9 @@ struct load {
     void (*run)(struct job *job, const struct load *load);
 };
 
-double seconds_now(void);
-/* Warms up, sizes the load, and returns the median seconds of its samples. */
+/* Of as many samples as there is time for. */
+double median_seconds(struct job *job, const struct load *load);
+/* Warms up, sizes the load, and returns its median. */
 double measure(struct job *job, struct load *load);
 
 #endif

@@ -11,14 +11,15 @@ size_t place(size_t step)
 
 kernel void fill(global WORDS *data)
 {
-    for (uint step = 0; step < 16; step++)
-        data[place(step)] = (WORDS)((uint)get_global_id(0) + step);
+    data[get_global_id(0)] = (WORDS)((uint)get_global_id(0));
 }
 
 kernel void read_all(global uint *sums, global const WORDS *data)
 {
     WORDS sum = 0;
+#ifndef CONTIGUOUS
 #pragma unroll
+#endif
     for (uint step = 0; step < 16; step++)
         sum += data[place(step)];
 #ifdef CONTIGUOUS
