@@ -15,13 +15,16 @@
     X(clCreateContextFromType)                                                                     \
     X(clGetContextInfo)                                                                            \
     X(clReleaseContext)                                                                            \
-    X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)    \
-        X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel)         \
-            X(clCreateCommandQueue) X(clFinish) X(clReleaseCommandQueue) X(clCreateBuffer)         \
-                X(clCreateImage2D) X(clGetSupportedImageFormats) X(clReleaseMemObject)             \
-                    X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer)       \
-                        X(clEnqueueReadImage) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject)     \
-                            X(clWaitForEvents) X(clGetEventProfilingInfo) X(clReleaseEvent)
+    X(clCreateProgramWithSource)                                                                   \
+    X(clBuildProgram)                                                                              \
+    X(clGetProgramBuildInfo)                                                                       \
+    X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg)            \
+        X(clReleaseKernel) X(clCreateCommandQueue) X(clFinish) X(clReleaseCommandQueue)            \
+            X(clCreateBuffer) X(clCreateImage2D) X(clGetSupportedImageFormats)                     \
+                X(clReleaseMemObject) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer)             \
+                    X(clEnqueueWriteBuffer) X(clEnqueueReadImage) X(clEnqueueMapBuffer)            \
+                        X(clEnqueueUnmapMemObject) X(clWaitForEvents) X(clGetEventProfilingInfo)   \
+                            X(clReleaseEvent)
 
 struct opencl {
     void *library;
@@ -50,6 +53,7 @@ struct caller {
     unsigned char *buffer; /* MAX_ANSWER_BYTES, some slack, and then a page that traps */
     cl_device_id device;   /* the device that a task runs on */
     cl_context context;    /* made by its first task, for all of them */
+    double context_made;   /* in seconds of the monotonic clock */
     const char *detail;    /* more about the last failure, such as a build log */
 };
 

@@ -23,9 +23,15 @@ static bool is_boundary(char c)
 bool has_word(const char *list, const char *word)
 {
     size_t length = strlen(word);
-    for (const char *at = list; length && (at = strstr(at, word)); at++)
-        if ((at == list || is_boundary(at[-1])) && is_boundary(at[length]))
+    /* Extensions all begin alike, so a search for the second half meets far fewer false starts. */
+    size_t half = length / 2;
+    for (const char *at = list; length && (at = strstr(at, word + half)); at++) {
+        size_t offset = (size_t)(at - list);
+        if (offset >= half && memcmp(at - half, word, half) == 0 &&
+            is_boundary(at[length - half]) &&
+            (offset == half || is_boundary(list[offset - half - 1])))
             return true;
+    }
     return false;
 }
 

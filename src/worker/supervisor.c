@@ -16,6 +16,8 @@
 
 enum { TICK_MS = 25, NOTICE_AFTER_MS = 2000, KILL_GRACE_MS = 500, FRAMES = 0, OUTPUT = 1 };
 
+enum { PIPE_SIZE = 1 << 20 };
+
 struct worker {
     struct trial *trial;
     struct ending *ending;
@@ -78,6 +80,8 @@ static int start(struct worker *worker, const struct host *host, const sigset_t 
         worker->pipes[i] = ends[0];
         write_ends[i] = ends[1];
     }
+    /* With room to run ahead, the worker need not take turns with this process. */
+    fcntl(worker->pipes[FRAMES], F_SETPIPE_SZ, PIPE_SIZE);
     pid_t supervisor = getpid();
     pid_t pid = error ? -1 : fork();
     if (pid == 0)
@@ -139,7 +143,7 @@ static int end_process(struct worker *worker)
 static void read_remains(struct worker *worker)
 {
     /* Bounded, as something that left the group may still be writing. */
-    enum { MOST_READS = 64 };
+    enum { MOST_READS = 2 * PIPE_SIZE / OUTBOX_SIZE };
     for (int which = 0; which < 2; which++)
         for (int reads = 0; reads < MOST_READS && read_pipe(worker, which); reads++) {
         }

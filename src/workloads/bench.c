@@ -238,8 +238,9 @@ static void expect_chain_sampled(struct job *job, const float *results, size_t c
 /* Milliseconds for all the elements: timed if the wait is short, and otherwise scaled up. */
 static double time_chain(struct job *job, struct load *load)
 {
-    static const double longest_wait = 1.2;
+    static const double device_budget = 4.2;
     double seconds = measure(job, load);
+    double longest_wait = fmin(1.5, job->caller->context_made + device_budget - seconds_now());
     if (load->knobs[0] < load->limits[0] &&
         seconds * (double)load->limits[0] / (double)load->knobs[0] < longest_wait) {
         load->knobs[0] = load->limits[0];

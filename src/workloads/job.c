@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 void request_workloads(struct request *request, const struct tasks *tasks)
 {
@@ -29,6 +30,13 @@ void request_workloads(struct request *request, const struct tasks *tasks)
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         request_want(request, limits[i], WANT_ASKED);
     request->tasks = tasks;
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 bool job_sound(const struct job *job)
@@ -119,6 +127,7 @@ void job_queue(struct job *job, cl_command_queue_properties properties)
     struct caller *caller = job->caller;
     cl_int error = CL_SUCCESS;
     if (job_sound(job) && !caller->context) {
+        caller->context_made = seconds_now();
         caller->context = CL(caller, clCreateContext, NULL, 1, &caller->device, NULL, NULL, &error);
         check_created(job, caller->context, error);
     }

@@ -50,6 +50,8 @@ void job_read(struct job *job, cl_mem buffer, size_t size, void *into);
 /* Fails the job on the first wrong element. */
 void job_expect(struct job *job, size_t index, double actual, double expected, double tolerance);
 
+double seconds_now(void);
+
 /* The relative error that the device's profile allows one addition or multiplication. */
 double rounding_error(const struct object *device);
 

@@ -1,18 +1,10 @@
 #include "measure.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 201 };
 static const double sampling_seconds = 0.07;
 static const double patient_seconds = 0.4; /* for the fewest samples */
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static double sample(struct job *job, const struct load *load)
 {

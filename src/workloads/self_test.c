@@ -71,6 +71,20 @@ static struct answer math_chain(struct caller *caller, const struct object *devi
     return job_end(&job);
 }
 
+/* Mapping a CL_MEM_USE_HOST_PTR buffer must give back the host's own memory. */
+static bool map_in_place(struct job *job, cl_mem buffer, cl_map_flags flags, const void *host,
+                         size_t size)
+{
+    if (!job_sound(job))
+        return false;
+    cl_int error = CL_SUCCESS;
+    const void *mapped = CL(job->caller, clEnqueueMapBuffer, job->queue, buffer, CL_TRUE, flags, 0,
+                            size, 0, NULL, NULL, &error);
+    if (job_check(job, error) && mapped != host)
+        job_fail(job, "clEnqueueMapBuffer did not return the host's own memory");
+    return job_sound(job);
+}
+
 static struct answer host_structs(struct caller *caller, const struct object *device)
 {
     enum { PAGE = 4096 };
@@ -84,8 +98,6 @@ static struct answer host_structs(struct caller *caller, const struct object *de
     size_t size = COUNT * sizeof(struct particle);
     char *room = arena_array(job.arena, size + PAGE, 1);
     struct particle *particles = (struct particle *)(room + (-(uintptr_t)room % PAGE));
-    for (int i = 0; i < COUNT; i++)
-        particles[i] = (struct particle){(float)i, small_whole((size_t)i), i % 5};
     job_build(&job, particles_cl, NULL);
     cl_kernel kernel = job_kernel(&job, "advance");
     if (!job_sound(&job))
@@ -94,23 +106,21 @@ static struct answer host_structs(struct caller *caller, const struct object *de
     cl_mem buffer =
         CL(caller, clCreateBuffer, caller->context, CL_MEM_USE_HOST_PTR, size, particles, &error);
     job_bind(&job, kernel, job_keep(&job, buffer, error), NULL);
+    if (map_in_place(&job, buffer, CL_MAP_WRITE, particles, size)) {
+        for (int i = 0; i < COUNT; i++)
+            particles[i] = (struct particle){(float)i, small_whole((size_t)i), i % 5};
+        JOB_CALL(&job, clEnqueueUnmapMemObject, job.queue, buffer, particles, 0, NULL, NULL);
+    }
     job_launch(&job, kernel, COUNT, NULL);
-    if (!job_sound(&job))
+    if (!map_in_place(&job, buffer, CL_MAP_READ, particles, size))
         return job_end(&job);
-    struct particle *mapped = CL(caller, clEnqueueMapBuffer, job.queue, buffer, CL_TRUE,
-                                 CL_MAP_READ, 0, size, 0, NULL, NULL, &error);
-    if (!job_check(&job, error) || !mapped) {
-        job_fail(&job, "clEnqueueMapBuffer returned success and no memory");
-        return job_end(&job);
-    }
     for (size_t i = 0; i < COUNT; i++) {
-        job_expect(&job, i, mapped[i].position, (double)i + 2 * small_whole(i), 0);
-        job_expect(&job, i, mapped[i].velocity, small_whole(i), 0);
-        job_expect(&job, i, mapped[i].steps, (double)(i % 5 + 1), 0);
+        job_expect(&job, i, particles[i].position, (double)i + 2 * small_whole(i), 0);
+        job_expect(&job, i, particles[i].velocity, small_whole(i), 0);
+        job_expect(&job, i, particles[i].steps, (double)(i % 5 + 1), 0);
     }
-    if (mapped != particles)
-        job_fail(&job, "clEnqueueMapBuffer did not return the host's own memory");
-    job_check(&job, CL(caller, clEnqueueUnmapMemObject, job.queue, buffer, mapped, 0, NULL, NULL));
+    job_check(&job,
+              CL(caller, clEnqueueUnmapMemObject, job.queue, buffer, particles, 0, NULL, NULL));
     return job_end(&job);
 }
 

@@ -10,6 +10,7 @@
 struct mock_resource {
     const void *dispatch;
     struct mock_object *device; /* the first device, whose faults apply */
+    unsigned char *host;        /* of a CL_MEM_USE_HOST_PTR buffer */
     size_t size;
     unsigned char data[]; /* a context's device handles, or a buffer's bytes */
 };

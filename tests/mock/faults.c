@@ -49,7 +49,8 @@ static void end_the_process(const char *action)
         usleep(50000);
         atomic_fetch_sub(&inside, 1);
     }
-    if (strcmp(action, "hang") == 0 || (strcmp(action, "spawn") == 0 && fork() == 0))
+    if (strcmp(action, "hang") == 0 || (strcmp(action, "deadlock") == 0 && getenv(mark)) ||
+        (strcmp(action, "spawn") == 0 && fork() == 0))
         for (;;)
             pause();
 }

@@ -16,7 +16,8 @@ static struct mock_object *device_of(void *resource)
 
 static unsigned char *bytes_of(cl_mem memory)
 {
-    return ((struct mock_resource *)memory)->data;
+    struct mock_resource *resource = (struct mock_resource *)memory;
+    return resource->host ? resource->host : resource->data;
 }
 
 static cl_int release(void *resource)
@@ -80,7 +81,11 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *error)
 {
-    return mock_create(device_of(context), "clCreateBuffer", host, size, error);
+    struct mock_resource *buffer =
+        mock_create(device_of(context), "clCreateBuffer", host, size, error);
+    if (buffer && (flags & CL_MEM_USE_HOST_PTR))
+        buffer->host = host;
+    return (cl_mem)buffer;
 }
 
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,

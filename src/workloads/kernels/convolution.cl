@@ -5,7 +5,8 @@ kernel void convolve(write_only image2d_t out, read_only image2d_t in, constant 
 {
     int2 centre = (int2)(get_global_id(0), get_global_id(1));
     float4 sum = 0.0f;
-    for (int i = 0; i < 9; i++)
-        sum += weights[i] * read_imagef(in, nearest, centre + (int2)(i % 3 - 1, i / 3 - 1));
+    for (int y = 0; y < 3; y++)
+        for (int x = 0; x < 3; x++)
+            sum += weights[3 * y + x] * read_imagef(in, nearest, centre + (int2)(x - 1, y - 1));
     write_imagef(out, centre, sum);
 }
