@@ -23,7 +23,8 @@ if(NOT OPENCL_HEADERS)
   message(FATAL_ERROR "CL/cl.h was not found; install the OpenCL headers")
 endif()
 
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_compile_options(-Wall -Wextra -Wshadow)
 include_directories(SYSTEM ${OPENCL_HEADERS})
 if(CLINFO_WERROR)

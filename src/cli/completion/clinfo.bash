@@ -1,0 +1,34 @@
+# bash completion for clinfo. The lists come from the program, so they match its version.
+# shellcheck shell=bash
+
+_clinfo() {
+    local program=${COMP_WORDS[0]} current=${COMP_WORDS[COMP_CWORD]}
+    local options kind option_kind name index=$((COMP_CWORD - 1))
+    options=$("$program" --complete options 2>/dev/null) || return
+    # bash splits words at = < and >, so a condition's option may be some way back.
+    while ((index > 1)) && [[ ${COMP_WORDS[index]} == [=\<\>]* ]]; do
+        [[ ${COMP_WORDS[index - 1]} == -* ]] && index=$((index - 1)) || index=$((index - 2))
+    done
+    while IFS=$'\t' read -r name option_kind _; do
+        [[ $name == "${COMP_WORDS[index]}" ]] && kind=$option_kind
+    done <<<"$options"
+
+    case ${kind:-none} in
+    text) COMPREPLY=() ;;
+    file) mapfile -t COMPREPLY < <(compgen -f -- "$current") ;;
+    properties | queries)
+        local last=${current##*[,\'\" !]}
+        local before=${current%"$last"}
+        mapfile -t COMPREPLY < <(compgen -P "${before#[\'\"]}" -W "$("$program" --complete "$kind")" -- "$last")
+        ;;
+    *)
+        if [[ $current == -* || -z $current ]]; then
+            mapfile -t COMPREPLY < <(compgen -W "$(cut -f1 <<<"$options")" -- "$current")
+        else
+            mapfile -t COMPREPLY < <(compgen -f -- "$current")
+        fi
+        ;;
+    esac
+}
+
+complete -o filenames -F _clinfo clinfo

@@ -1,0 +1,16 @@
+# fish completion for clinfo. The lists come from the program, so they match its version.
+
+clinfo --complete options | while read -l -d \t name kind help
+    set -l option -l (string sub -s 3 -- $name)
+    string match -q -- '--*' $name; or set option -s (string sub -s 2 -- $name)
+    switch $kind
+        case none
+            complete -c clinfo $option -d $help
+        case text
+            complete -c clinfo $option -x -d $help
+        case file
+            complete -c clinfo $option -r -F -d $help
+        case '*'
+            complete -c clinfo $option -x -a "(clinfo --complete $kind)" -d $help
+    end
+end

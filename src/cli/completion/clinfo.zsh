@@ -1,0 +1,16 @@
+#compdef clinfo
+# The lists come from the program, so they match its version.
+
+local name kind help action
+local -a specs
+while IFS=$'\t' read -r name kind help; do
+    case $kind in
+    none) action= ;;
+    text) action=':value: ' ;;
+    file) action=':file:_files' ;;
+    *) action=":property:($($words[1] --complete $kind | tr '\n' ' '))" ;;
+    esac
+    [[ -n $action && $name == --* ]] && name+='='
+    specs+=("*${name}[$help]$action")
+done < <($words[1] --complete options)
+_arguments $specs '::new report:_files'

@@ -1,0 +1,114 @@
+"""The manual against the program: recipes run, and lists match the tables."""
+
+import re
+import shutil
+
+from harness import BUILD, CLINFO, CPU, ODROID, SOURCE, MachineTest, strict_json
+
+MANUAL = (SOURCE / "man/clinfo.1").read_text()
+COMPLETION = SOURCE / "src/cli/completion"
+
+
+class _WithPath(MachineTest):
+    def setUp(self):
+        super().setUp()
+        self.env["PATH"] = f"{BUILD}:{self.env['PATH']}"
+
+    def needs(self, program):
+        if not shutil.which(program):
+            self.skipTest(f"{program} is not installed")
+
+
+class Lists(MachineTest):
+    def test_the_man_page_has_exactly_the_options(self):
+        options = re.findall(r"(?m)^-(\S+)", self.clinfo("--complete", "options").out)
+        section = MANUAL.split(".Sh OPTIONS")[1].split(".Sh CONDITIONS")[0]
+        items = " ".join(re.findall(r"(?m)^\.It .*", section))
+        self.assertCountEqual(re.findall(r"Fl (\S+)", items), [*options, "\\&?"])
+
+    def test_the_man_page_has_each_variable_of_ours(self):
+        code = "".join(path.read_text() for path in SOURCE.glob("src/*/*.c"))
+        variables = set(re.findall(r'getenv\("(CLINFO_\w+|NO_COLOR|TMPDIR)"', code))
+        self.assertEqual(len(variables), 4)
+        for variable in variables:
+            self.assertIn(f".It Ev {variable}", MANUAL)
+
+    def test_each_finding_is_explained_and_tested(self):
+        ids = re.findall(r'FINDING\(\w+, "(.*?)"', (SOURCE / "src/doctor/findings.def").read_text())
+        explained = re.findall(r"(?m)^\| `([a-z-]+)` \|", (SOURCE / "docs/doctor.md").read_text())
+        self.assertCountEqual(explained, ids)
+        tests = (SOURCE / "tests/e2e/test_doctor.py").read_text()
+        self.assertEqual([name for name in ids if f'"{name}"' not in tests], [])
+
+    def test_the_examples_and_the_readme_s_diagnosis(self):
+        for path in SOURCE.glob("docs/examples/*.json"):
+            strict_json(path.read_text())
+        self.assertEqual(self.clinfo("--from", SOURCE / "docs/examples/odroid-xu4.json", "-l").out.count("Mali-T628"), 2)
+        broken = self.clinfo("--from", SOURCE / "docs/examples/odroid-xu4-unregistered.json", "--doctor", status=1)
+        self.assertIn(broken.out.split("\n\n")[1], (SOURCE / "README.md").read_text())
+
+
+class Recipes(_WithPath):
+    def setUp(self):
+        super().setUp()
+        self.add("mali", ODROID)
+        self.add("cpu", CPU)
+
+    def test_shell_and_jq(self):
+        self.needs("jq")
+        page = (SOURCE / "docs/scripting.md").read_text()
+        examples = re.findall(r"(?m)^\$ (.*)\n((?:[^$`].*\n)*)", page)
+        self.assertGreater(len(examples), 5)
+        for command, output in examples:
+            self.assertEqual(self.execute(["sh", "-c", command]).out, output, command)
+
+    def test_the_ci_job(self):
+        job = ["sh", SOURCE / "docs/recipes/ci-job.sh"]
+        # The simulated GPU meets the requirements, and then computes nothing.
+        result = self.execute(job)
+        self.assertEqual(result.status, 1)
+        self.assertRegex(result.out, "(?s)^ok: .*This device has failed")
+        strict_json((self.folder / "opencl-report.json").read_text())
+        self.new_machine()
+        self.env["PATH"] = f"{BUILD}:{self.env['PATH']}"
+        self.assertIn("error[driver-not-installed]", self.execute(job).out)
+
+    def check_listing(self, result):
+        self.assertEqual(result.status, 0, result.err)
+        lines = result.out.splitlines()
+        self.assertEqual(lines[:2], ["ARM Platform, by ARM", "  Mali-T628, 64 address bits"])
+        self.assertEqual(lines.count("    cl_khr_fp64"), 3)
+
+    def test_python(self):
+        self.check_listing(self.execute(["python3", SOURCE / "docs/recipes/list_devices.py"]))
+
+
+class JavaRecipe(_WithPath):
+    def test_java(self):
+        self.needs("javac")
+        self.add("mali", ODROID)
+        self.add("cpu", CPU)
+        Recipes.check_listing(self, self.execute(["java", "-XX:-UsePerfData", SOURCE / "docs/recipes/ListDevices.java"]))
+
+
+class Completion(_WithPath):
+    CASES = {"--self": "--self-test", "--get global-mem-si": "global-mem-size", "--prop CL_DRIVER_V": "CL_DRIVER_VERSION"}
+
+    def test_bash(self):
+        script = f'. {COMPLETION}/clinfo.bash; COMP_WORDS=(clinfo "$@"); COMP_CWORD=$#; _clinfo; echo "${{COMPREPLY[@]}}"'
+        for typed, completed in {**self.CASES, "--require type=gpu,image-s": "gpu,image-support"}.items():
+            words = typed.replace("=", " = ").split()
+            self.assertEqual(self.execute(["bash", "-c", script, "bash", *words]).out.strip(), completed)
+
+    def test_fish(self):
+        self.needs("fish")
+        for typed, completed in self.CASES.items():
+            script = f"source {COMPLETION}/clinfo.fish; complete -C 'clinfo {typed}'"
+            self.assertEqual(self.execute(["fish", "-c", script]).out.split()[0], completed)
+
+    def test_zsh(self):
+        self.needs("zsh")
+        script = f'_arguments() {{ print -l -- "$@" }}; words=({CLINFO[-1]}); () {{ . {COMPLETION}/clinfo.zsh }}'
+        specs = self.execute(["zsh", "-f", "-c", script]).out.splitlines()
+        self.assertIn("*--self-test[run kernels, and check their results]", specs)
+        self.assertRegex("\n".join(specs), r"\*--get=\[.*\]:property:.* global-mem-size ")

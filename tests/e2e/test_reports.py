@@ -1,0 +1,263 @@
+"""--save, --from, --redact and --diff."""
+
+import json
+import os
+import pwd
+import socket
+
+from harness import BUILD, CLINFO, COMPLETE, CPU, MALI, ODROID, SOURCE, MachineTest, driver, without_handles
+
+FORMS = [
+    "",
+    "--raw",
+    "-l",
+    "-a",
+    "-A",
+    "--json",
+    "--json -A",
+    "--json -l",
+    "-d 0:0",
+    "--prop VERSION",
+    "--offline",
+    "--null-platform",
+    "--summary",
+    "--summary --json",
+    "--image-formats",
+    "--image-formats --json",
+    "--get global-mem-size",
+    "--select type=gpu --raw",
+    "--require cl_khr_fp16 --json",
+    "--doctor",
+    "--doctor --json",
+]
+
+
+class _Replay(MachineTest):
+    def check_replay(self, forms=FORMS):
+        saved = self.folder / "saved.json"
+        self.clinfo("--save", saved, status=None)
+        self.assertEqual(self.clinfo("--from", saved, "--save", "-", status=None).json, json.loads(saved.read_text()))
+        for form in forms:
+            with self.subTest(form):
+                live = self.clinfo(*form.split(), status=None)
+                log = self.write("calls.log", "")
+                replay = self.clinfo("--from", saved, *form.split(), status=live.status, env={"MOCK_LOG": str(log)})
+                self.assertEqual(without_handles(replay.out), without_handles(live.out))
+                self.assertEqual(replay.err, live.err)
+                self.assertEqual(log.read_text(), "")
+        self.assertEqual(self.clinfo("--diff", saved, status=None).out, "")
+
+
+class MockReplay(_Replay):
+    def test_sound_machines(self):
+        offline = "[offline device]\n[platform 0]\nCL_PLATFORM_EXTENSIONS = cl_khr_icd cl_amd_offline_devices\n"
+        odd = "CL_DEVICE_NAME = raw 1bff00\nCL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL = a:1:0:1, a:2:3:0\n"
+        for machines in ([ODROID], [COMPLETE, CPU], [ODROID + offline], [COMPLETE + odd], []):
+            with self.machine(len(machines)):
+                for index, machine in enumerate(machines):
+                    self.add(f"driver{index}", machine)
+                self.check_replay()
+
+    def test_faulty_machines(self):
+        for fault in ("load segfault", "clBuildProgram error -11", "clGetDeviceIDs error -30", "CL_DEVICE_VENDOR abort"):
+            with self.machine(fault):
+                self.add("cpu", CPU)
+                self.add("mali", f"on {fault}\n{ODROID}")
+                self.check_replay([form for form in FORMS if form not in ("--null-platform",)])
+
+
+class RealReplay(_Replay):
+    def test_each_driver(self):
+        for name in ("pocl", "rusticl", "clover", "oclgrind"):
+            self.new_machine()
+            self.add_real(name)
+            self.check_replay()
+
+
+class OtherArchitecture(MachineTest):
+    def test_a_report_saved_here_replays_on_the_build_machine(self):
+        native = os.environ.get("TEST_NATIVE_CLINFO", BUILD / "clinfo")
+        for name, machine in {"odroid": ODROID, "complete": COMPLETE}.items():
+            self.env["OCL_ICD_VENDORS"] = str(self.register(name, self.install(f"{name}.so", machine)))
+            self.clinfo("--save", "saved.json")
+            for form in FORMS[:6] + ["--summary", "--image-formats", "--doctor"]:
+                replay = self.execute([native, "--from", "saved.json", *form.split()])
+                live = self.clinfo(*form.split())
+                handles = ("handle", "PARENT", "_PLATFORM ", '_PLATFORM"', "[ 0x", '  "0x')
+                for ours, theirs in zip(replay.out.split("\n"), live.out.split("\n"), strict=True):
+                    if not any(mark in ours for mark in handles):
+                        self.assertEqual(ours, theirs)
+
+
+class Saving(MachineTest):
+    def test_what_a_stranger_needs(self):
+        self.add("cpu", "on load stdout banner\n" + CPU)
+        library = self.install(MALI, ODROID)
+        report = self.clinfo("--save", "-", env={"RUSTICL_ENABLE": "x", "TOKEN": "s3cret"}).json
+        host = report["host"]
+        self.assertEqual(report["format_version"], 1)
+        self.assertEqual(host["variables"], {"RUSTICL_ENABLE": "x"})
+        self.assertEqual((host["os"], host["loader"]["kind"]), ("Debian 12", "ocl-icd"))
+        self.assertEqual([each["registered"] for each in host["drivers"]], [True, False])
+        self.assertIn(f"library: {library}", report["findings"][0]["evidence"])
+        self.assertEqual(report["driver_messages"], "banner\n")
+        self.assertNotIn("s3cret", json.dumps(report))
+
+    def test_a_failed_write_leaves_the_old_file(self):
+        self.add("mali", ODROID)
+        old = self.write("out/report.json", "old")
+        result = self.execute(["sh", "-c", 'ulimit -f 8; "$@"', "sh", *CLINFO, "--save", old])
+        self.assertEqual((result.status, old.read_text()), (2, "old"))
+        self.assertEqual(list(old.parent.iterdir()), [old])
+        self.assertIn("No such file", self.clinfo("--save", "no/such/folder", status=2).err)
+
+    def test_a_link_stays_a_link(self):
+        target = self.write("target.json", "old")
+        (self.folder / "link.json").symlink_to(target)
+        self.clinfo("--save", "link.json")
+        self.assertIn("format_version", target.read_text())
+
+    def test_redaction(self):
+        user, host = pwd.getpwuid(os.geteuid()).pw_name, socket.gethostname()
+        self.env["HOME"] = str(self.root / "private-home")
+        self.env["CUDA_VISIBLE_DEVICES"] = "GPU-12345678-1234-1234-1234-123456789abc"
+        self.env["LD_LIBRARY_PATH"] = "/home/someone/lib"
+        self.add("all", f"on load stderr run by {user} on {host}.\n{COMPLETE}", "private-home/x.so")
+        secrets = ["private-home", "someone", "a0a1a2a3", "b0b1b2b3", "c0c1-", "12345678-"]
+        secrets += [f"by {user}"] * (user != "root") + [f"on {host}."] * (host != "localhost")
+        saved = self.clinfo("--save", "-").out
+        redacted = self.clinfo("--save", "-", "--redact").out
+        later = self.clinfo("--from", "-", "--save", "-", "--redact", stdin=saved.encode()).out
+        for secret in secrets:
+            self.assertIn(secret, saved)
+            self.assertNotIn(secret, redacted + later)
+        self.assertIn("Complete Device", self.clinfo("--from", "-", stdin=redacted.encode()).out)
+
+
+class Reading(MachineTest):
+    def read(self, content, *flags, status=0):
+        path = self.write("report.json", content)
+        return self.clinfo("--from", path, *flags, status=status)
+
+    def test_format_1_opens_whole(self):
+        path = SOURCE / "tests/reports/format-1.json"
+        old, new = json.loads(path.read_text()), self.clinfo("--from", path, "--save", "-", status=1).json
+        self.assertEqual({**new, "clinfo_version": ""}, {**old, "clinfo_version": ""})
+
+    def test_files_as_people_pass_them_on(self):
+        self.add("complete", COMPLETE)
+        for flags in (["--save", "-"], ["--json"]):
+            text = self.clinfo(*flags).out
+            expected = self.read(text).out
+            for form in (
+                json.dumps(json.loads(text), sort_keys=True, separators=(",", ":")),
+                json.dumps(json.loads(text), indent="\t"),
+                text.replace("\n", "\r\n"),
+                "\ufeff" + text + "\n\n",
+            ):
+                self.assertEqual(self.read(form).out, expected)
+
+    def test_refusals_name_the_file_and_the_cause(self):
+        self.add("mali", ODROID)
+        text = self.clinfo("--save", "-").out
+        for content, cause in (
+            (" \n", "it is empty"),
+            (text[:2000], "cut short"),
+            (text + text, "not valid JSON"),
+            ("hello", "not valid JSON"),
+            ('{"name": "x"}', "not a clinfo report"),
+            ('{"platforms": ["linux"]}', "not a clinfo report"),
+            ("[1]", "not a clinfo report"),
+            (text.replace('"format_version": 1', '"format_version": 2'), "newer"),
+            (text.replace('UNITS": 4', 'UNITS": "4"'), "CL_DEVICE_MAX_COMPUTE_UNITS has a value of"),
+            (text.replace('UNITS": 4', 'UNITS": -4'), "CL_DEVICE_MAX_COMPUTE_UNITS has a value of"),
+            (self.clinfo().out, "text output"),
+            (self.clinfo("--raw").out, "text output"),
+            (text.encode("utf-16"), "UTF-16"),
+            ("[" * 100000, "32 levels"),
+            ("[" + "0," * 2100000 + "0]", "limit of 2000000 values"),
+            (b" " * (64 << 20) + b"{}", "64 MiB"),
+        ):
+            with self.subTest(cause):
+                self.assertRegex(self.read(content, status=2).err, f"report.json: .*{cause}")
+        self.assertIn("64 MiB", self.clinfo("--from", "/dev/zero", status=2).err)
+        self.assertIn("No such file", self.clinfo("--diff", "missing.json", status=2).err)
+
+    def test_modes_that_need_the_machine_refuse_a_file(self):
+        for mode in ("--fix", "--self-test", "--bench"):
+            self.assertIn("--from", self.read("{}", mode, status=2).err)
+
+    def test_the_peer_s_slips_and_gaps(self):
+        peers = """{ "platforms" : [ { "CL_PLATFORM_NAME" : "AMD" } ], "devices" : [ { "online" : [ {
+          "CL_DEVICE_NAME" : "gfx", "CL_DEVICE_TOPOLOGY_AMD" : "PCI-E, 0000:ffffffc1:00.0",
+          "CL_DEVICE_GLOBAL_MEM_SIZE" : "<printDeviceInfo:9: get X : error -30>",
+          "CL_DEVICE_NUMERIC_VERSION" : { " raw " : 12582912, "version" : "3.0.0" },
+          "CL_DEVICE_P2P_DEVICES_AMD" : [ 0x5608, 0x5609 ] } ] } ] }"""
+        self.assertEqual(self.read(peers, "--get", "topology-amd").out, "PCI-E, 0000:c1:00.0\n")
+        self.read(peers, "--require", "numeric-version>=3")
+        self.assertIn("error -30", self.read(peers, "--require", "global-mem-size>0", status=1).out)
+        self.assertIn("unknown", self.read(peers, "--require", "address-bits<99", status=1).out)
+        self.assertRegex(self.read(peers, "--summary").out, r"gfx( +\?){7}")
+        self.assertIn("no-device", self.read('{ "platforms" : [ ] }', "--doctor", status=1).out)
+
+
+class Differences(MachineTest):
+    def saved(self, name, *machines, flags=("--save", "-")):
+        self.new_machine()
+        for index, machine in enumerate(machines):
+            self.add(f"driver{index}", machine)
+        (self.folder / name).write_text(self.clinfo(*flags).out)
+        return name
+
+    def diff(self, old, new):
+        arguments = ["--diff", self.saved("old", *old), self.saved("new", *new)]
+        result = self.clinfo(*arguments, status=None)
+        self.assertEqual(result.status, bool(result.out))
+        self.assertEqual(bool(self.clinfo(*arguments, "--json", status=result.status).json["differences"]), bool(result.out))
+        return result.out
+
+    def test_units_and_sets(self):
+        extensions = "CL_DEVICE_EXTENSIONS = cl_khr_icd cl_khr_fp64 {}\n"
+        old = ODROID + extensions.format("cl_old")
+        new = ODROID + "CL_DEVICE_GLOBAL_MEM_SIZE = 4294967296\nCL_DEVICE_LOCAL_MEM_SIZE = 32769\n"
+        new += "CL_DEVICE_EXTENSIONS = cl_new cl_khr_fp64 cl_khr_icd\nCL_DEVICE_MAX_SAMPLERS = none\n"
+        self.assertEqual(
+            self.diff([old], [new]),
+            "~ device 0:1 Mali-T628\n  global-mem-size: 1.947GiB -> 4GiB\n"
+            "  max-samplers: 16 -> error -30 (CL_INVALID_VALUE)\n"
+            "  local-mem-size: 32768 (32KiB) -> 32769 (32KiB)\n"
+            "  extensions:\n    - cl_old\n    + cl_new\n",
+        )
+
+    def test_added_and_removed(self):
+        self.assertEqual(
+            self.diff([ODROID], [driver("ARM Platform", "Mali-T628", "ARM"), CPU]).count("\n"), 3
+        )
+        self.assertEqual(self.diff([ODROID, CPU], [ODROID]), "- platform 1 CPU Platform\n- device 1:0 Sound CPU\n")
+
+    def test_devices_are_matched_by_uuid_then_pci_address(self):
+        for identity in ("CL_DEVICE_UUID = {0}{0}{0}{0}", "CL_DEVICE_UUID = none\nCL_DEVICE_PCI_BUS_INFO_KHR = 0 {0} 0 0"):
+            first, second = (
+                f"{identity.format(number)}\nCL_DEVICE_MAX_COMPUTE_UNITS = {number}\n" for number in (11111111, 22222222)
+            )
+            old, new = (f"{COMPLETE}{a}[copy of device]\n{b}" for a, b in ((first, second), (second, first)))
+            self.assertEqual(self.diff([old], [new]), "")
+
+    def test_a_lone_device_is_paired_whatever_its_name(self):
+        out = self.diff([driver("A", "old")], [driver("B", "new")])
+        self.assertEqual(out, "~ platform 0 B\n  platform-name: A -> B\n~ device 0:0 new\n  name: old -> new\n")
+
+    def test_volatile_values_are_left_out(self):
+        volatile = "GLOBAL_FREE_MEMORY_AMD CORE_TEMPERATURE_ALTERA PROFILING_TIMER_OFFSET_AMD"
+        changed = "".join(f"CL_DEVICE_{name} = 5\n" for name in volatile.split())
+        self.assertEqual(self.diff([COMPLETE], [COMPLETE + changed]), "")
+
+    def test_what_a_file_lacks_is_no_difference(self):
+        self.saved("part", COMPLETE, flags=["--json", "--prop", "NAME"])
+        report = json.loads((self.folder / self.saved("plain", COMPLETE, flags=["--json"])).read_text())
+        # As a parser leaves the peer's repeated key.
+        one_version = {"OpenCL C": {"raw": 0x402000, "version": "1.2.0"}}
+        report["devices"][0]["online"][0]["CL_DEVICE_OPENCL_C_ALL_VERSIONS"] = one_version
+        (self.folder / "plain").write_text(json.dumps(report))
+        for name in ("part", "plain"):
+            self.assertEqual(self.clinfo("--diff", name).out, "")
