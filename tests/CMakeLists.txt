@@ -58,6 +58,13 @@ foreach(table ../include/clinfo/props.def ../src/props/bit_names.c ../src/props/
 endforeach()
 file(GENERATE OUTPUT generated/header_values.def CONTENT "${header_values}")
 
+# cl.h's negative numbers are its error codes, but for three build states.
+file(STRINGS ${OPENCL_HEADERS}/CL/cl.h errors REGEX "^#define CL_[A-Z_]+ +-[0-9]+$")
+list(FILTER errors EXCLUDE REGEX "CL_BUILD_(NONE|ERROR|IN_PROGRESS)")
+list(TRANSFORM errors REPLACE "#define (CL_[A-Z_]+) +(.*)" "{\"\\1\", \\2},\n")
+string(CONCAT errors ${errors})
+file(GENERATE OUTPUT generated/header_errors.def CONTENT "${errors}")
+
 add_library(parser-checks STATIC fuzz/checks.c)
 target_link_libraries(parser-checks PUBLIC clinfo-core)
 

@@ -4,14 +4,6 @@
 
 #include "clinfo/worker.h"
 
-/* A change to one .icd file. */
-struct edit {
-    const char *path;
-    const char *library; /* what it is to name; NULL to disable it */
-    const char *kept_as; /* where the file that is there now goes, or NULL if there is none */
-    const char *missing_directory;
-};
-
 /* How to tell that a fix worked. */
 enum goal { GOAL_DEVICE, GOAL_NO_FAILURE, GOAL_FEWER_PLATFORMS };
 
@@ -40,9 +32,6 @@ extern const size_t finding_kind_count;
 /* The cause of the gravest finding. */
 const char *plain_cause(const struct diagnosis *diagnosis);
 
-/* Each returns errno. A failed apply_edit() leaves things as they were. */
-int apply_edit(struct arena *arena, const struct edit *edit);
-int undo_edit(struct arena *arena, const struct edit *edit);
 string_list edit_commands(struct arena *arena, const struct edit *edit);
 string_list undo_commands(struct arena *arena, const struct edit *edit);
 /* Whether the machine, as `after` shows it, is better for the repair. */

@@ -131,6 +131,18 @@ struct icd_file read_icd_file(struct arena *arena, const char *path, enum loader
 string_list registered_libraries(struct arena *arena, const struct registry *registry);
 const char *icd_origin(const struct icd_file *file);
 
+/* A change to one .icd file. */
+struct edit {
+    const char *path;
+    const char *library; /* what it is to name; NULL to disable it */
+    const char *kept_as; /* where the file that is there now goes, or NULL if there is none */
+    const char *missing_directory;
+};
+
+/* Each returns errno. A failed apply_edit() leaves things as they were. */
+int apply_edit(struct arena *arena, const struct edit *edit);
+int undo_edit(struct arena *arena, const struct edit *edit);
+
 /* ---- Hardware and system ---- */
 
 enum gpu_vendor {

@@ -92,7 +92,6 @@ struct name {
     uint64_t value;
     const char *symbol;
     const char *words;
-    const char *extension; /* the device must have this for the bit to have a name */
 };
 
 struct names {
@@ -101,6 +100,9 @@ struct names {
     const char *unknown;  /* goes before an unknown value, which is then in brackets */
     uint64_t unlisted;    /* bits with no meaning for this query, left to the "raw" number */
     uint64_t untabled;    /* bits that a Yes or No table has no line for */
+    /* A last line for that table, which says Yes wherever the device has the extension. */
+    const char *extra_label;
+    const char *extra_extension;
 };
 
 /* When a query applies: from `version` on or with one of `extensions` (always, with neither), and
@@ -108,7 +110,7 @@ struct names {
 struct gate {
     uint8_t version;
     const char *extensions[3];
-    uint8_t at_least;
+    uint8_t platform_version; /* that the device's platform must have reached */
     uint8_t before;
     uint32_t extension_version; /* a cl_version that extensions[0] must have reached */
     enum prop_id needs;         /* this row's value must be non-zero... */
@@ -180,6 +182,16 @@ char *prop_spelling(struct arena *arena, const char *typed);
 
 /* The row that asks the same query under another OpenCL version's name, or this one. */
 enum prop_id prop_twin(enum prop_id id);
+
+/* OpenCL's values, for the code that reads a report and has no use for its headers. */
+enum {
+    ERROR_DEVICE_NOT_FOUND = -1,
+    ERROR_DEVICE_NOT_AVAILABLE = -2,
+    ERROR_INVALID_VALUE = -30,
+    ERROR_INVALID_DEVICE_TYPE = -31,
+    ERROR_INVALID_PLATFORM = -32,
+};
+enum { TYPE_DEFAULT = 1, TYPE_CPU = 2, TYPE_GPU = 4, TYPE_ACCELERATOR = 8, TYPE_CUSTOM = 16 };
 
 const struct name *name_of_value(const struct names *names, uint64_t value);
 const char *opencl_error_name(int code);

@@ -42,6 +42,7 @@ struct answer {
 struct object {
     enum scope scope;
     struct answer *answers;
+    const struct answer *platform_version; /* a device's; some gates read it */
 };
 
 struct device {
@@ -138,7 +139,7 @@ extern const char *const severity_names[SEVERITY_COUNT];
 struct report *report_new(struct arena *arena);
 /* NULL at the report's limits. */
 struct platform *report_add_platform(struct report *report);
-struct device *report_add_device(struct report *report, device_list *list);
+struct device *report_add_device(struct report *report, struct platform *platform, bool offline);
 /* The platforms, without the NULL platform. */
 size_t report_platform_count(const struct report *report);
 /* The online devices of those platforms. */
@@ -171,7 +172,7 @@ const struct object *owner_of(const struct platform *platform, const struct devi
 unsigned opencl_version(const char *text);
 unsigned object_version(const struct object *object);
 bool has_extension(const struct object *object, const char *name);
-/* The rows that a row's gate reads; returns how many. */
+/* The rows of its own object that a row's gate reads; returns how many. */
 size_t gate_inputs(enum prop_id id, enum prop_id inputs[4]);
 enum gate_state { GATE_OPEN, GATE_SHUT, GATE_UNKNOWN };
 /* GATE_UNKNOWN while an input has not been asked. A failed input shuts the gate. */
@@ -186,9 +187,9 @@ enum prop_id row_in_force(const struct object *object, enum prop_id id);
 /* ---- Values as text ---- */
 
 enum wording { SYMBOLS, WORDS };
-/* The names of the set bits, and then any others as one hex number. `object` may be NULL. */
-string_list bit_names(struct arena *arena, const struct names *names, const struct object *object,
-                      uint64_t bits, enum wording wording);
+/* The names of the set bits, and then any others as one hex number. */
+string_list bit_names(struct arena *arena, const struct names *names, uint64_t bits,
+                      enum wording wording);
 const char *enum_name(struct arena *arena, const struct names *names, uint64_t value,
                       enum wording wording);
 const char *version_text(struct arena *arena, uint64_t version);

@@ -77,6 +77,16 @@ static void drop_unmet_failures(struct command *command)
     report->failures.count = kept;
 }
 
+static enum status show_diff(struct command *command, const struct report *old)
+{
+    difference_list differences = compare_reports(old, command->report, &command->request);
+    if (command->json)
+        add_differences_json(command->json, command->arena, &differences);
+    else
+        print_differences(&command->out, &differences);
+    return differences.count ? STATUS_FAILED : STATUS_DONE;
+}
+
 static enum status show(struct command *command, const struct report *old)
 {
     const struct report *report = command->report;

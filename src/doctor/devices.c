@@ -3,15 +3,14 @@
 
 #include <string.h>
 
-enum { INVALID_VALUE = -30, DEVICE_NOT_AVAILABLE = -2, TYPE_GPU = 0x4, TYPE_CPU = 0x2 };
-
 bool is_usable(const struct device *device)
 {
     /* A Mali blob with no kernel driver lists a device that cannot even give its name. */
     const struct answer *kernel =
         answer_of(&device->object, P_CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     bool cannot_build = answer_failed(kernel) && !kernel->forced &&
-                        kernel->error != INVALID_VALUE && kernel->error != DEVICE_NOT_AVAILABLE;
+                        kernel->error != ERROR_INVALID_VALUE &&
+                        kernel->error != ERROR_DEVICE_NOT_AVAILABLE;
     return !answer_failed(answer_of(&device->object, P_CL_DEVICE_NAME)) &&
            number_of(&device->object, P_CL_DEVICE_AVAILABLE, true) && !cannot_build;
 }

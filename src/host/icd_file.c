@@ -44,9 +44,10 @@ static const char *flaw(const char *bytes, const char *taken)
         return "it is UTF-16, or has NUL bytes";
     if (strchr(taken, '\r'))
         return "it has Windows line ends (CRLF)";
-    if (strpbrk(taken, "\"'"))
+    const char *start = taken + strspn(taken, " \t");
+    if (*start == '"' || *start == '\'')
         return "the name is in quotes";
-    if (strchr(taken, '#'))
+    if (*start == '#' || strstr(start, " #"))
         return "it has a comment";
     if (!*taken || strchr(taken, '\n'))
         return "it has more than the one line";

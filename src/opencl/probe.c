@@ -47,8 +47,9 @@ static struct answer creation_failure(struct caller *caller, cl_int error)
 static void emit_probed(struct session *session, struct caller *caller, struct answer answer)
 {
     /* A GPU in exclusive use says that it is not available, and nothing is wrong with it. */
-    if (!caller->slot->place.forced && answer.error != CL_DEVICE_NOT_AVAILABLE &&
-        answer.error != CL_INVALID_VALUE)
+    struct place place = caller->slot->place;
+    if (!place.forced && !session->report->platforms.items[place.platform].is_null &&
+        answer.error != CL_DEVICE_NOT_AVAILABLE && answer.error != CL_INVALID_VALUE)
         emit_failure(session, caller, answer);
     emit(session, caller, answer);
 }
@@ -138,6 +139,16 @@ static struct answer image_formats(struct caller *caller, cl_context context, un
         .state = ANSWER_VALUE, .numbers = formats.items, .count = (uint32_t)formats.count};
 }
 
+/* The NULL platform is listed to show what naming it does, so its contexts name it. */
+static cl_context create_context(struct session *session, struct caller *caller,
+                                 const struct platform *platform, cl_int *error)
+{
+    static const cl_context_properties null_platform[] = {CL_CONTEXT_PLATFORM, 0, 0};
+    return platform->is_null
+               ? CL(caller, clCreateContext, null_platform, 1, &caller->device, NULL, NULL, error)
+               : create_plain_context(session, caller, error);
+}
+
 void probe_device(struct session *session, struct caller *caller, const struct target *target)
 {
     static const enum prop_id rows[] = {P_CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
@@ -150,7 +161,7 @@ void probe_device(struct session *session, struct caller *caller, const struct t
         cl_int error = CL_SUCCESS;
         if (!session->api.has_runtime)
             emit(session, caller, error_answer(CL_INVALID_OPERATION));
-        else if (!context && !(context = create_plain_context(session, caller, &error)))
+        else if (!context && !(context = create_context(session, caller, target->platform, &error)))
             emit_probed(session, caller, creation_failure(caller, error));
         else if (rows[i] == P_IMAGE_FORMATS)
             emit_probed(session, caller,

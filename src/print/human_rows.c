@@ -41,11 +41,12 @@ static void print_bit_table(struct page *page, const struct object *object, enum
     print_row(page, ROW_INDENT, prop->label,
               prop->origin ? origin_text(page->arena, object, id, "()") : "");
     for (const struct name *name = prop->names->list; name->symbol; name++) {
-        if (name->extension && !has_extension(object, name->extension))
-            continue;
+
         print_row(page, (size_t)2 * ROW_INDENT, name->words, bits & name->value ? "Yes" : "No");
         unknown &= ~name->value;
     }
+    if (prop->names->extra_label && has_extension(object, prop->names->extra_extension))
+        print_row(page, (size_t)2 * ROW_INDENT, prop->names->extra_label, "Yes");
     if (unknown)
         print_row(page, (size_t)2 * ROW_INDENT, "Unknown bits",
                   arena_printf(page->arena, "%#" PRIx64, unknown));
@@ -54,7 +55,7 @@ static void print_bit_table(struct page *page, const struct object *object, enum
 static void print_family_bits(struct page *page, const char *label, const struct names *names,
                               uint64_t bits)
 {
-    string_list list = bit_names(page->arena, names, NULL, bits, WORDS);
+    string_list list = bit_names(page->arena, names, bits, WORDS);
     text_addf(&page->text, "%*s  %s\n", VALUE_COLUMN + FAMILY_LABEL_WIDTH, label,
               joined(page->arena, &list, ", "));
 }

@@ -2,6 +2,7 @@
  * combination of image types and access. Devices have only a few of those. */
 #include "clinfo/print.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ORDERS_ACROSS = 24, USUAL_WIDTH = 80, TYPE_COLUMN_WIDTH = 24 };
@@ -102,6 +103,13 @@ static size_t print_band(struct page *page, struct grid *grid, size_t first)
     return end;
 }
 
+static int by_number(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
 static void print_grid(struct page *page, const struct answer *formats)
 {
     /* OpenCL has fewer than this of each; a report in a file could have thousands. */
@@ -115,6 +123,8 @@ static void print_grid(struct page *page, const struct answer *formats)
             return;
         }
     }
+    if (grid.types.count)
+        qsort(grid.types.items, grid.types.count, sizeof *grid.types.items, by_number);
     for (size_t first = 0; first < grid.orders.count;)
         first = print_band(page, &grid, first);
     for (size_t i = 0; i < grid.uses.count; i++)

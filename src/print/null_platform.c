@@ -2,14 +2,6 @@
  */
 #include "rows.h"
 
-enum {
-    DEVICE_NOT_FOUND = -1,
-    DEVICE_NOT_AVAILABLE = -2,
-    INVALID_VALUE = -30,
-    INVALID_DEVICE_TYPE = -31,
-    INVALID_PLATFORM = -32
-};
-
 static const char no_devices[] = "No devices found in platform";
 static const char no_platform[] = "No platform";
 
@@ -36,13 +28,14 @@ static const char *outcome_text(struct page *page, const struct report *report, 
         return by_type ? arena_printf(page->arena, "Success (%u)", (unsigned)answer->text_count)
                        : arena_printf(page->arena, "Success [%s]",
                                       platform ? platform_tag(page->arena, platform) : "?");
-    if (is_error(answer, INVALID_PLATFORM) && (by_type || id <= P_NULL_DEVICES))
+    if (is_error(answer, ERROR_INVALID_PLATFORM) && (by_type || id <= P_NULL_DEVICES))
         return no_platform;
-    if (by_type && is_error(answer, DEVICE_NOT_FOUND))
+    if (by_type && is_error(answer, ERROR_DEVICE_NOT_FOUND))
         return no_devices;
-    if (by_type && is_error(answer, DEVICE_NOT_AVAILABLE))
+    if (by_type && is_error(answer, ERROR_DEVICE_NOT_AVAILABLE))
         return "No devices available in platform";
-    if (by_type && (is_error(answer, INVALID_VALUE) || is_error(answer, INVALID_DEVICE_TYPE)))
+    if (by_type &&
+        (is_error(answer, ERROR_INVALID_VALUE) || is_error(answer, ERROR_INVALID_DEVICE_TYPE)))
         return "Invalid device type for platform";
     const char *label = props[id].label;
     return failed_text(page->arena, split(page->arena, label, "(").items[0], answer);
@@ -79,8 +72,8 @@ static const char *not_made_text(const struct report *report, enum prop_id id)
     const struct answer *devices = answer_of(&report->root, P_NULL_DEVICES);
     const struct platform *default_platform = platform_in(report, devices);
     if (id == P_NULL_CONTEXT_DEFAULT && !default_platform)
-        return is_error(devices, DEVICE_NOT_FOUND) ? no_devices : no_platform;
-    bool has_default = default_platform || is_error(devices, DEVICE_NOT_FOUND);
+        return is_error(devices, ERROR_DEVICE_NOT_FOUND) ? no_devices : no_platform;
+    bool has_default = default_platform || is_error(devices, ERROR_DEVICE_NOT_FOUND);
     size_t other_devices =
         report_device_count(report) - (default_platform ? default_platform->online.count : 0);
     if (id == P_NULL_CONTEXT_OTHER && !other_devices && report_platform_count(report) > has_default)
@@ -96,7 +89,7 @@ void print_null_platform(struct page *page, const struct report *report)
     for (enum prop_id id = P_NULL_PLATFORM_NAME; id <= P_NULL_TYPE_ALL; id++) {
         const struct answer *answer = answer_of(&report->root, id);
         const char *text = answer->state == ANSWER_NOT_ASKED ? not_made_text(report, id)
-                           : id == P_NULL_DEVICES && is_error(answer, DEVICE_NOT_FOUND)
+                           : id == P_NULL_DEVICES && is_error(answer, ERROR_DEVICE_NOT_FOUND)
                                ? no_devices_text(page, report)
                                : outcome_text(page, report, id);
         if (text)

@@ -18,7 +18,8 @@ void request_summary(struct request *request)
 static const char *type_word(const struct object *device)
 {
     /* Oclgrind claims every type at once. */
-    static const uint64_t by_rank[] = {0x4, 0x2, 0x8, 0x10, 0x1};
+    static const uint64_t by_rank[] = {TYPE_GPU, TYPE_CPU, TYPE_ACCELERATOR, TYPE_CUSTOM,
+                                       TYPE_DEFAULT};
     for (size_t i = 0; i < COUNT_OF(by_rank); i++)
         if (number_of(device, P_CL_DEVICE_TYPE, 0) & by_rank[i])
             return name_of_value(&device_type_names, by_rank[i])->words;

@@ -61,11 +61,11 @@ const struct names execution_names = {
 const struct names queue_names = {
     .json_key = "queue_prop", .untabled = ON_DEVICE, NAMES(QUEUE_PROPERTIES)};
 
-const struct names host_queue_names = {
-    .json_key = "queue_prop",
-    .untabled = ON_DEVICE,
-    NAMES(QUEUE_PROPERTIES, {BIT(31), "CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL",
-                             "Local thread execution (Intel)", "cl_intel_exec_by_local_thread"})};
+const struct names host_queue_names = {.json_key = "queue_prop",
+                                       .untabled = ON_DEVICE | BIT(31),
+                                       .extra_label = "Local thread execution (Intel)",
+                                       .extra_extension = "cl_intel_exec_by_local_thread",
+                                       NAMES(QUEUE_PROPERTIES)};
 
 const struct names family_property_names = {.json_key = "properties", NAMES(QUEUE_PROPERTIES)};
 

@@ -32,7 +32,7 @@
 #define WITH(...) .gate.extensions = {__VA_ARGS__}
 #define NEEDS(row) .gate.needs = P_##row
 #define REVISION(major, minor, patch) ((major) << 22 | (minor) << 12 | (patch))
-#define GPU NEEDS(CL_DEVICE_TYPE), .gate.needs_bits = 0x4
+#define GPU NEEDS(CL_DEVICE_TYPE), .gate.needs_bits = TYPE_GPU
 #define IMAGES NEEDS(CL_DEVICE_IMAGE_SUPPORT)
 #define VERSIONED FROM(0x30), WITH("cl_khr_extended_versioning")
 #define HAS_UUID FROM(0x31), WITH("cl_khr_device_uuid")
@@ -46,8 +46,8 @@
 #define NV WITH("cl_nv_device_attribute_query")
 #define AMD WITH("cl_amd_device_attribute_query")
 #define AMD_GPU AMD, GPU
-/* AMD's drivers give no extension versions; those with OpenCL 2.0 have revision 4. */
-#define AMD_GPU_V4 AMD_GPU, .gate.at_least = 0x20
+/* AMD's drivers give no extension versions; their OpenCL 2.0 platforms have revision 4. */
+#define AMD_GPU_V4 AMD_GPU, .gate.platform_version = 0x20
 #define INTEL_GPU WITH("cl_intel_device_attribute_query"), GPU
 #define INTEL_USM WITH("cl_intel_unified_shared_memory")
 #define INTEL_AVC WITH("cl_intel_device_side_avc_motion_estimation")

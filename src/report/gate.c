@@ -27,6 +27,12 @@ unsigned object_version(const struct object *object)
     return opencl_version(text_of(object, version_row(object->scope), ""));
 }
 
+static unsigned platform_version(const struct object *device)
+{
+    const struct answer *version = device->platform_version;
+    return opencl_version(version->text_count ? version->texts[0] : "");
+}
+
 bool has_extension(const struct object *object, const char *name)
 {
     return has_word(text_of(object, extensions_row(object->scope), ""), name);
@@ -36,10 +42,9 @@ size_t gate_inputs(enum prop_id id, enum prop_id inputs[4])
 {
     const struct gate *gate = &props[id].gate;
     size_t count = 0;
-    if (gate->version || gate->at_least || gate->before)
+    if (gate->version || gate->before)
         inputs[count++] = version_row(prop_scope(id));
-    /* The name of a queue property depends on an extension. */
-    if (gate->extensions[0] || props[id].format == FORMAT_BIT_TABLE)
+    if (gate->extensions[0] || (props[id].names && props[id].names->extra_extension))
         inputs[count++] = extensions_row(prop_scope(id));
     if (gate->extension_version)
         inputs[count++] = P_CL_DEVICE_EXTENSIONS_WITH_VERSION;
@@ -74,7 +79,7 @@ static bool is_open(const struct object *object, const struct gate *gate)
 {
     uint64_t bits = gate->needs_bits ? gate->needs_bits : UINT64_MAX;
     return (!gate->needs || (number_of(object, gate->needs, 0) & bits)) &&
-           (!gate->at_least || object_version(object) >= gate->at_least) &&
+           (!gate->platform_version || platform_version(object) >= gate->platform_version) &&
            (!gate->before || object_version(object) < gate->before) && is_advertised(object, gate);
 }
 
@@ -87,6 +92,8 @@ enum gate_state gate_of(const struct object *object, enum prop_id id)
         if (unknown && is_open(object, &props[inputs[i]].gate))
             return GATE_UNKNOWN;
     }
+    if (props[id].gate.platform_version && object->platform_version->state == ANSWER_NOT_ASKED)
+        return GATE_UNKNOWN;
     return is_open(object, &props[id].gate) ? GATE_OPEN : GATE_SHUT;
 }
 

@@ -17,7 +17,8 @@ uint64_t image_use_bit(size_t type, size_t access)
 static struct object new_object(struct arena *arena, enum scope scope)
 {
     size_t rows = scope_end(scope) - scope_start(scope);
-    return (struct object){scope, arena_array(arena, rows, sizeof(struct answer))};
+    return (struct object){.scope = scope,
+                           .answers = arena_array(arena, rows, sizeof(struct answer))};
 }
 
 struct report *report_new(struct arena *arena)
@@ -40,14 +41,15 @@ struct platform *report_add_platform(struct report *report)
     return &report->platforms.items[number];
 }
 
-struct device *report_add_device(struct report *report, device_list *list)
+struct device *report_add_device(struct report *report, struct platform *platform, bool offline)
 {
+    device_list *list = offline ? &platform->offline : &platform->online;
     if (report->device_total == MAX_DEVICES)
         return NULL;
     report->device_total++;
-    LIST_ADD(report->arena, *list,
-             (struct device){.object = new_object(report->arena, SCOPE_DEVICE),
-                             .number = (int)list->count});
+    struct object object = new_object(report->arena, SCOPE_DEVICE);
+    object.platform_version = answer_of(&platform->object, P_CL_PLATFORM_VERSION);
+    LIST_ADD(report->arena, *list, (struct device){.object = object, .number = (int)list->count});
     return &list->items[list->count - 1];
 }
 
@@ -147,8 +149,7 @@ static bool add_counted(struct report *report, struct place place, uint64_t coun
         if (count > MAX_DEVICES - report->device_total)
             return false;
         while (count--)
-            report_add_device(report, place.item == P_DEVICE_COUNT ? &platform->online
-                                                                   : &platform->offline);
+            report_add_device(report, platform, place.item == P_OFFLINE_COUNT);
     }
     return true;
 }

@@ -103,11 +103,12 @@ static bool read_devices(struct reader *reader, struct platform *platform, json_
                          enum prop_id count_row)
 {
     const char *key = count_row == P_DEVICE_COUNT ? "online" : "offline";
-    device_list *list = count_row == P_DEVICE_COUNT ? &platform->online : &platform->offline;
+
     json_object *array = member(json, key, json_type_array);
     for (size_t i = 0; i < array_length(array); i++) {
         json_object *item = json_object_array_get_idx(array, i);
-        struct device *device = report_add_device(reader->report, list);
+        struct device *device =
+            report_add_device(reader->report, platform, count_row == P_OFFLINE_COUNT);
         if (!device)
             return refuse(reader,
                           arena_printf(reader->arena, "it has more than %d devices", MAX_DEVICES));
@@ -118,7 +119,7 @@ static bool read_devices(struct reader *reader, struct platform *platform, json_
             return false;
     }
     if (array && !read_error(json, key, answer_of(&platform->object, count_row)))
-        set_number(reader, &platform->object, count_row, list->count);
+        set_number(reader, &platform->object, count_row, array_length(array));
     return true;
 }
 

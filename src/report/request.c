@@ -6,6 +6,11 @@ void request_want(struct request *request, enum prop_id id, unsigned want)
     unsigned passed_on = WANT_ASKED | (want & WANT_FIRST);
     enum prop_id inputs[4];
     request->wants[id] |= want | WANT_ASKED;
+    if (props[id].gate.platform_version)
+        request->wants[P_CL_PLATFORM_VERSION] |= WANT_ASKED;
+    /* The version tells which image types and kinds of access there are to ask about. */
+    if (id == P_IMAGE_FORMATS)
+        request->wants[P_CL_DEVICE_VERSION] |= WANT_ASKED;
     for (size_t i = gate_inputs(id, inputs); i--;) {
         enum prop_id deeper[4];
         request->wants[inputs[i]] |= passed_on;

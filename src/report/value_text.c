@@ -13,13 +13,12 @@ static const char *worded(const struct name *name, enum wording wording)
     return wording == WORDS ? name->words : name->symbol;
 }
 
-string_list bit_names(struct arena *arena, const struct names *names, const struct object *object,
-                      uint64_t bits, enum wording wording)
+string_list bit_names(struct arena *arena, const struct names *names, uint64_t bits,
+                      enum wording wording)
 {
     string_list list = {0};
     for (const struct name *name = names->list; name->symbol; name++) {
-        if (!(bits & name->value) ||
-            (name->extension && !(object && has_extension(object, name->extension))))
+        if (!(bits & name->value))
             continue;
         LIST_ADD(arena, list, worded(name, wording));
         bits &= ~name->value;
@@ -136,7 +135,7 @@ static string_list interop_groups(struct arena *arena, const struct prop *prop,
 static const char *bits_text(struct arena *arena, const struct names *names, uint64_t bits,
                              enum wording wording)
 {
-    string_list list = bit_names(arena, names, NULL, bits, wording);
+    string_list list = bit_names(arena, names, bits, wording);
     return joined(arena, &list, wording == WORDS ? ", " : " | ");
 }
 
@@ -192,7 +191,7 @@ string_list value_items(struct arena *arena, const struct object *object, enum p
     switch (prop->format) {
     case FORMAT_BITS:
     case FORMAT_BIT_TABLE:
-        return bit_names(arena, prop->names, object, answer->numbers[0], wording);
+        return bit_names(arena, prop->names, answer->numbers[0], wording);
     case FORMAT_INTEROPS:
         return interop_groups(arena, prop, answer, wording);
     case FORMAT_UUID:

@@ -1,11 +1,10 @@
 /* Writes one value as JSON, in the shape that the peer's users parse. */
 #include "json_values.h"
 
-static json_object *bits_json(struct arena *arena, const struct names *names,
-                              const struct object *object, uint64_t bits)
+static json_object *bits_json(struct arena *arena, const struct names *names, uint64_t bits)
 {
     json_object *value = json_object_new_object();
-    string_list list = bit_names(arena, names, object, bits, SYMBOLS);
+    string_list list = bit_names(arena, names, bits, SYMBOLS);
     json_put(value, "raw", json_object_new_uint64(bits));
     json_put(value, names->json_key, json_texts(&list));
     return value;
@@ -59,9 +58,8 @@ static json_object *families_json(struct arena *arena, const struct answer *answ
         json_object *entry = first ? json_append_object(member(first, "namesakes", json_type_array))
                                    : json_put_object(value, answer->texts[i]);
         json_put(entry, "count", json_object_new_uint64(fields[0]));
-        json_put(entry, "proprerties", bits_json(arena, &family_property_names, NULL, fields[1]));
-        json_put(entry, "capabilities",
-                 bits_json(arena, &family_capability_names, NULL, fields[2]));
+        json_put(entry, "proprerties", bits_json(arena, &family_property_names, fields[1]));
+        json_put(entry, "capabilities", bits_json(arena, &family_capability_names, fields[2]));
     }
     return value;
 }
@@ -90,7 +88,7 @@ static json_object *array_json(struct arena *arena, const struct prop *prop,
     json_object *array = json_object_new_array_ext((int)answer->count + 1);
     for (size_t i = 0; i < answer->count; i++)
         json_object_array_add(array, prop->format == FORMAT_BIT_SETS
-                                         ? bits_json(arena, prop->names, NULL, answer->numbers[i])
+                                         ? bits_json(arena, prop->names, answer->numbers[i])
                                          : number_json(prop, answer->numbers[i]));
     return array;
 }
@@ -108,7 +106,7 @@ json_object *value_to_json(struct arena *arena, const struct object *object, enu
         return version_json(arena, id, answer->numbers[0]);
     case FORMAT_BITS:
     case FORMAT_BIT_TABLE:
-        return bits_json(arena, prop->names, object, answer->numbers[0]);
+        return bits_json(arena, prop->names, answer->numbers[0]);
     case FORMAT_NAME_VERSIONS:
         return name_versions_json(arena, answer);
     case FORMAT_QUEUE_FAMILIES:

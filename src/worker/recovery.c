@@ -140,6 +140,17 @@ static void ration_hangs(struct trial *trial, const struct ending *ending)
     }
 }
 
+/* A probe passes on its answer before it releases what it made, and a release may be what died. */
+static void reopen_probes(struct report *report, const struct ending *ending)
+{
+    EACH(call, ending->calls) {
+        struct answer *answer = report_answer_at(report, call->place);
+        if (answer && answer->state == ANSWER_VALUE && call->place.item < PROP_COUNT &&
+            (props[call->place.item].flags & PROP_COSTLY))
+            *answer = (struct answer){0};
+    }
+}
+
 bool recover(struct trial *trial, const struct ending *ending)
 {
     if (!ending->calls.count)
@@ -149,8 +160,10 @@ bool recover(struct trial *trial, const struct ending *ending)
         /* With several calls open, any may be to blame, or only the fact that they overlapped. */
         bool ambiguous = ending->calls.count > 1 && !trial->serial;
         trial->serial = true;
-        if (ambiguous)
+        if (ambiguous) {
+            reopen_probes(trial->report, ending);
             return true;
+        }
     }
     bool can_go_on = true;
     EACH(call, ending->calls)

@@ -8,12 +8,13 @@ import re
 
 from harness import without_handles
 
-# Rows that Debian 12's peer (3.0.23) lacks, or shows under the wrong extension's name.
+# Rows that Debian 12's peer (3.0.23) lacks, shows under the wrong extension's name, or (the major
+# half of AMD's graphics IP) leaves out for offline devices.
 ADDED_KEYS = re.compile(
     "CL_PLATFORM_(UNLOADABLE|COMMAND_BUFFER|SVM_TYPE)|CL_DEVICE_(PLATFORM$|PARENT_DEVICE"
     "|PARTITION_TYPE$|PARTITION_STYLE|REFERENCE_COUNT|KERNEL_CLOCK|INTEGER_DOT|SVM_TYPE|SPIRV"
     "|COMMAND_BUFFER_(SUPPORTED|NUM_SYNC|SYNC)|MUTABLE|MAX_HOST_|.*(_IMG|_FP_ATOMIC_.*)$"
-    "|.*ASSUME_LINEAR)"
+    "|.*ASSUME_LINEAR|GFXIP_MAJOR)"
 )
 ADDED_LABELS = re.compile(
     " +(Platform (Unloadable|Command buffer|SVM type)|Device Platform handle|Parent device"
@@ -92,6 +93,8 @@ def mended_object(pairs):
 def comparable_peer_json(output):
     # Its P2P handles are bare hex, and with -d it leaves stray commas.
     output = re.sub(r"\[ (0x[0-9a-f]+) \]", r'["\1"]', output).replace("[, {", "[ {")
+    # Some of its errors have no quotes.
+    output = re.sub(r'" : (<[^<>]*>)', r'" : "\1"', output)
     document = json.loads(output, object_pairs_hook=mended_object)
     document.setdefault("devices", [])
     return without_dropped(document)

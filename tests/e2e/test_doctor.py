@@ -459,7 +459,7 @@ class Hardware(_Doctor):
             with self.machine(system):
                 self.write("etc/os-release", system)
                 self.write("sys/module/nvidia/version", "550.54\n")
-                self.pci_gpu(vendor, kernel_driver, "dri/renderD128 nvidiactl")
+                self.pci_gpu(vendor, kernel_driver, "nvidiactl" if kernel_driver == "nvidia" else "dri/renderD128")
                 self.assertEqual(len(self.finds("driver-not-installed", says=command)), 1)
 
     def test_no_gpu_and_no_driver(self):

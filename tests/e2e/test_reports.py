@@ -78,6 +78,7 @@ class OtherArchitecture(MachineTest):
     def test_a_report_saved_here_replays_on_the_build_machine(self):
         native = os.environ.get("TEST_NATIVE_CLINFO", BUILD / "clinfo")
         for name, machine in {"odroid": ODROID, "complete": COMPLETE}.items():
+            self.new_machine()
             self.env["OCL_ICD_VENDORS"] = str(self.register(name, self.install(f"{name}.so", machine)))
             self.clinfo("--save", "saved.json")
             for form in FORMS[:6] + ["--summary", "--image-formats", "--doctor"]:

@@ -143,7 +143,7 @@ bool check_conditions(const char *bytes, size_t size)
     require(problem ? *problem : conditions.count != 0, "the parser gives conditions or a reason");
     struct report *report = report_new(&arena);
     struct platform *platform = report_add_platform(report);
-    struct device *device = report_add_device(report, &platform->online);
+    struct device *device = report_add_device(report, platform, false);
     EACH(condition, conditions) {
         condition_list again = {0};
         require(!parse_conditions(&arena, condition->source, &again) && again.count == 1 &&

@@ -80,6 +80,19 @@ TEST(ids_and_names_agree_with_the_headers)
     assert_true(rows > 150 && names > 100);
 }
 
+TEST(each_error_code_has_the_name_that_the_headers_give)
+{
+    static const struct {
+        const char *name;
+        int code;
+    } errors[] = {
+#include "header_errors.def"
+    };
+    assert_true(COUNT_OF(errors) > 50);
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        assert_string_equal(opencl_error_name(errors[i].code), errors[i].name);
+}
+
 TEST(layouts_agree_with_the_headers)
 {
     assert_int_equal(wire_size(WIRE_NAME_VERSION), sizeof(cl_name_version));
@@ -122,5 +135,5 @@ TEST(rows_are_complete)
 }
 
 MAIN(RUN(every_query_has_a_row_with_its_id_and_type), RUN(ids_and_names_agree_with_the_headers),
-     RUN(layouts_agree_with_the_headers), RUN(a_gate_reads_only_rows_that_are_asked_before_it),
-     RUN(rows_are_complete))
+     RUN(each_error_code_has_the_name_that_the_headers_give), RUN(layouts_agree_with_the_headers),
+     RUN(a_gate_reads_only_rows_that_are_asked_before_it), RUN(rows_are_complete))

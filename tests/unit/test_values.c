@@ -8,8 +8,7 @@ static struct object *device_with(struct arena *arena, enum prop_id id, const vo
                                   size_t size)
 {
     struct report *report = report_new(arena);
-    struct object *device =
-        &report_add_device(report, &report_add_platform(report)->online)->object;
+    struct object *device = &report_add_device(report, report_add_platform(report), false)->object;
     *answer_of(device, id) = decode(arena, &props[id], bytes, size, wire_size(props[id].wire));
     return device;
 }

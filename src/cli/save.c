@@ -1,4 +1,4 @@
-/* --save and --diff. */
+/* --save. */
 #include "command.h"
 
 #include <string.h>
@@ -26,14 +26,4 @@ enum status save_report(struct command *command)
                      ? ""
                      : "; --redact would leave out names, home paths and UUIDs");
     return error ? STATUS_TROUBLE : STATUS_DONE;
-}
-
-enum status show_diff(struct command *command, const struct report *old)
-{
-    difference_list differences = compare_reports(old, command->report, &command->request);
-    if (command->json)
-        add_differences_json(command->json, command->arena, &differences);
-    else
-        print_differences(&command->out, &differences);
-    return differences.count ? STATUS_FAILED : STATUS_DONE;
 }
