@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times clinfo beside the peer, in alternation, and prints the medians and their ratio."""
+"""Times clinfo beside the peer, in alternation, and prints the median times and ratios."""
 
 import argparse
 import os
@@ -37,7 +37,9 @@ def compare(
         for which in (index % 2, 1 - index % 2):
             times[which].append(milliseconds(commands[which], environment))
     ours, peers = (statistics.median(each[1:]) for each in times)
-    print(f"| {title} | {ours:.1f} | {peers:.1f} | {ours / peers:.2f} |", flush=True)
+    # The two runs of a round are neighbours in time, so their ratio sheds the machine's drift.
+    ratio = statistics.median(a / b for a, b in zip(times[0][1:], times[1][1:]))
+    print(f"| {title} | {ours:.1f} | {peers:.1f} | {ratio:.2f} |", flush=True)
 
 
 def vendors(folder: Path, libraries: list[str]) -> dict[str, str]:

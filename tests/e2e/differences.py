@@ -37,6 +37,9 @@ CORRECTED_LABELS = re.compile(
     " +(Max planar YUV|Local memory size per CU|Max number of atomic counters|Capabilities  )"
 )
 
+# It reads this 32-bit value as 64 bits, the upper half of which is left from an earlier query.
+STALE_HALF = re.compile(r"((?:(?:BASE_ADDRESS|PITCH)_ALIGNMENT\"? :?|alignment for 2D image buffers) +)(\d+)")
+
 # The peer names its own function and line; we name the query and the error.
 ERROR = re.compile(r"<[^<>]* : error (-\d+)>")
 
@@ -45,9 +48,13 @@ def is_dropped(key):
     return ADDED_KEYS.match(key) or CORRECTED_KEYS.match(key)
 
 
+def without_stale_half(output):
+    return STALE_HALF.sub(lambda match: f"{match[1]}{int(match[2]) % 2**32}", output)
+
+
 def comparable_text(output):
     kept = []
-    for line in ADDED_TABLES.sub("", output).split("\n"):
+    for line in ADDED_TABLES.sub("", without_stale_half(output)).split("\n"):
         key = re.match(r"(\[\S*\])? +(CL_\w+)", line)
         if key and is_dropped(key[2]):
             continue
@@ -95,6 +102,6 @@ def comparable_peer_json(output):
     output = re.sub(r"\[ (0x[0-9a-f]+) \]", r'["\1"]', output).replace("[, {", "[ {")
     # Some of its errors have no quotes.
     output = re.sub(r'" : (<[^<>]*>)', r'" : "\1"', output)
-    document = json.loads(output, object_pairs_hook=mended_object)
+    document = json.loads(without_stale_half(output), object_pairs_hook=mended_object)
     document.setdefault("devices", [])
     return without_dropped(document)
