@@ -73,5 +73,14 @@ enum status show_listing(struct command *command)
     } else {
         print_listing(&command->out, command->report, &command->request, listing);
     }
+    EACH(platform, command->report->platforms) {
+        const struct answer *count = answer_of(&platform->object, P_DEVICE_COUNT);
+        if (platform->is_null && request_names_platform(&command->request, platform) &&
+            count->state == ANSWER_ERROR) {
+            complain(command, "the NULL platform gives %s for the number of devices : error %d",
+                     opencl_error_name(count->error), (int)count->error);
+            return STATUS_FAILED;
+        }
+    }
     return STATUS_DONE;
 }

@@ -84,7 +84,9 @@ static struct answer query_fixed(struct caller *caller, const struct getter *get
     struct reply reply = ask_value(caller, getter, prop->id, size, 0, 0);
     if (reply.error == CL_INVALID_VALUE) {
         struct reply stated = ask_size(caller, getter, prop->id);
-        if (stated.error || stated.size <= size || stated.size == untouched)
+        /* NVIDIA has a string under an id that it does not advertise. */
+        bool foreign = caller->slot->place.forced && stated.size != other;
+        if (stated.error || stated.size <= size || stated.size == untouched || foreign)
             return error_answer(reply.error);
         reply = stated;
     }

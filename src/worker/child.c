@@ -84,6 +84,10 @@ static void collect_to(struct outlet *outlet, struct call_slot *slots, const str
                        const struct host *host, const char *scratch)
 {
     enter_setup(&trial->setup, host, scratch);
+    /* NVIDIA spends about half of a context's cost on eight work queues, and a listing uses none.
+     */
+    if (!trial->request->tasks)
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     string_list libraries = trial->setup.libraries;
     if (!trial->setup.replaces_drivers) {
         struct registry registry = read_registry(host, inspect_loader(host, NULL));

@@ -108,6 +108,11 @@ class Values(MachineTest):
         out = self.clinfo("-d0:1", "-d1:0", "--prop", "max_compute", "--prop", "2d-max-w").out
         self.assertEqual([line.split()[-1] for line in out.splitlines()], ["2", "65536", "4", "65536"])
 
+    def test_an_unadvertised_id_with_another_type_keeps_the_driver_s_error(self):
+        self.add("mali", f"{ODROID}CL_DEVICE_WARP_SIZE_NV = raw {'41' * 14}\n")
+        errors = self.clinfo("--json", "-A").json["devices"][0]["online"][1]["errors"]
+        self.assertEqual(errors["CL_DEVICE_WARP_SIZE_NV"], -30)
+
     def test_no_loader(self):
         error = "libOpenCL.so.1: cannot open shared object file: No such file or directory"
         self.simulate(DLOPEN="libOpenCL", DLERROR=error)
@@ -134,6 +139,12 @@ class Effort(MachineTest):
         self.assertEqual(calls.count("clCreateContext"), 2)
         self.assertEqual(calls.count("clCreateContextFromType"), 3)
         self.assertEqual(calls.count("clReleaseContext"), 5)
+
+    def test_nvidia_gets_one_work_queue_unless_kernels_run_or_the_user_chose(self):
+        self.add("gpu", f"on clGetDeviceIDs needs CUDA_DEVICE_MAX_CONNECTIONS=1\n{CPU}")
+        self.assertIn("Sound CPU", self.clinfo("-l").out)
+        self.assertNotIn("Sound CPU", self.clinfo("--self-test", status=1).out)
+        self.assertNotIn("Sound CPU", self.clinfo("-l", env={"CUDA_DEVICE_MAX_CONNECTIONS": "4"}).out)
 
     def test_a_thousand_devices(self):
         self.add("many", driver("Many", "GPU", count=1000))

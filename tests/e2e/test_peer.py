@@ -138,6 +138,8 @@ class KhronosLoader(_Comparison):
         self.add("mali", ODROID)
         self.add("cpu", CPU)
         self.compare(["", "--raw", "-l", "--prop name"], [""])
+        self.assertIn("number of devices : error -32", self.both("--null-platform")[0].err)
+        self.assertNotIn("failures", self.clinfo("--save", "-").json)
 
 
 class PoCL(_Comparison):
