@@ -10,6 +10,7 @@ void add_positions(json_object *value, const struct answer *answer);
 /* `object` gives the names' order for a list that has no positions. False if the shape is wrong. */
 bool value_from_json(struct arena *arena, const struct object *object, enum prop_id id,
                      json_object *value, struct answer *answer);
+bool is_integer(json_object *value);
 bool number_from_json(json_object *value, uint64_t *number);
 /* NULL unless it is a string. */
 const char *text_from_json(struct arena *arena, json_object *value);

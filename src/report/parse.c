@@ -27,6 +27,9 @@ static const char *unfit_for_parsing(struct arena *arena, const char *bytes, siz
     if (starts_with(start, "Number of platforms") || starts_with(start, "#PLATFORMS") ||
         starts_with(start, "Platform ") || starts_with(start, "CL_PLATFORM_"))
         return "it is clinfo's text output; make a report with --save FILE or --json";
+    if (*start != '{' && *start != '[' && strstr(start, "\n{"))
+        return "there is other text before the JSON, such as a Markdown fence, a prompt or a "
+               "driver's message; keep only the lines from { to }";
     if (has_too_many_values(bytes, size))
         return arena_printf(arena, "it has more than the limit of %d values", MAX_REPORT_VALUES);
     return NULL;

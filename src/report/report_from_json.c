@@ -39,7 +39,7 @@ static bool read_error(json_object *json, const char *key, struct answer *answer
     json_object *error = NULL;
     json_object_object_get_ex(member(json, "errors", json_type_object), key, &error);
     size_t state = name_index(answer_state_names, ANSWER_STATE_COUNT, error);
-    if (json_object_is_type(error, json_type_int))
+    if (is_integer(error))
         *answer = (struct answer){.state = ANSWER_ERROR, .error = json_object_get_int(error)};
     else if (state > ANSWER_ERROR && state < ANSWER_STATE_COUNT)
         *answer = (struct answer){.state = (uint8_t)state};
@@ -180,7 +180,7 @@ static bool read_version(struct reader *reader, json_object *root)
 {
     json_object *version = NULL;
     reader->saved = json_object_object_get_ex(root, "format_version", &version);
-    int number = json_object_is_type(version, json_type_int) ? json_object_get_int(version) : 0;
+    int number = is_integer(version) ? json_object_get_int(version) : 0;
     if (reader->saved && number < 1)
         return refuse(reader, "its \"format_version\" is not a version number");
     if (number > REPORT_FORMAT_VERSION)

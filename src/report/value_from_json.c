@@ -2,6 +2,7 @@
 #include "json_values.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +12,21 @@ struct building {
     string_list texts;
 };
 
+bool is_integer(json_object *value)
+{
+    /* Some tools write each number with a point or an exponent. */
+    double real = json_object_get_double(value);
+    return json_object_is_type(value, json_type_int) ||
+           (json_object_is_type(value, json_type_double) && real == floor(real) &&
+            fabs(real) < 0x1p64);
+}
+
 json_object *member(json_object *object, const char *key, json_type type)
 {
     json_object *value = NULL;
     json_object_object_get_ex(object, key, &value);
-    return json_object_is_type(value, type) ? value : NULL;
+    return (type == json_type_int ? is_integer(value) : json_object_is_type(value, type)) ? value
+                                                                                          : NULL;
 }
 
 size_t array_length(json_object *array)
@@ -33,14 +44,10 @@ const char *text_from_json(struct arena *arena, json_object *value)
 
 bool number_from_json(json_object *value, uint64_t *number)
 {
-    /* jq 1.6 and JavaScript write large integers in exponent form. */
-    double real = json_object_get_double(value);
-    if (json_object_is_type(value, json_type_double) && real >= 0 && real < 0x1p64) {
-        *number = (uint64_t)real;
-        return (double)*number == real;
-    }
+    if (!is_integer(value) || json_object_get_double(value) < 0)
+        return false;
     *number = json_object_get_uint64(value);
-    return json_object_is_type(value, json_type_int) && real >= 0;
+    return true;
 }
 
 static bool add(struct building *value, uint64_t number)
@@ -52,8 +59,8 @@ static bool add(struct building *value, uint64_t number)
 static bool add_number(struct building *value, const struct prop *prop, json_object *json)
 {
     uint64_t number = 0;
-    if (prop->wire == WIRE_INT && json_object_is_type(json, json_type_int))
-        return add(value, (uint32_t)json_object_get_int64(json));
+    if (prop->wire == WIRE_INT && is_integer(json))
+        return add(value, (uint32_t)json_object_get_int(json));
     /* The peer leaves stale memory in the upper half of some 32-bit values. */
     return number_from_json(json, &number) &&
            add(value, prop->wire == WIRE_UINT ? (uint32_t)number : number);

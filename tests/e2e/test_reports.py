@@ -158,6 +158,12 @@ class Reading(MachineTest):
             ):
                 self.assertEqual(self.read(form).out, expected)
 
+    def test_whole_numbers_with_a_point(self):
+        self.add("mali", "on CL_DEVICE_VENDOR error -5\n" + ODROID)
+        text = self.clinfo("--save", "-", status=1).out
+        pointed = json.dumps(json.loads(text, parse_int=float))
+        self.assertEqual(self.read(pointed, "--save", "-", status=1).out, text)
+
     def test_refusals_name_the_file_and_the_cause(self):
         self.add("mali", ODROID)
         text = self.clinfo("--save", "-").out
@@ -166,6 +172,7 @@ class Reading(MachineTest):
             (text[:2000], "cut short"),
             (text + text, "not valid JSON"),
             ("hello", "not valid JSON"),
+            (f"```json\n{text}```\n", "text before the JSON"),
             ('{"name": "x"}', "not a clinfo report"),
             ('{"platforms": ["linux"]}', "not a clinfo report"),
             ("[1]", "not a clinfo report"),
