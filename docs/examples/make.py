@@ -1,14 +1,21 @@
 #!/usr/bin/env python3
-"""Remakes the example reports from the simulated ODROID-XU4: docs/examples/make.py BUILD"""
+"""Remakes the example reports from the simulated ODROID-XU4, after `.ci/cross armhf`."""
 
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+BUILD = HERE.parents[1] / "build-armhf"
+SYSROOT = BUILD / "sysroot"
+CLINFO = [
+    "/usr/bin/qemu-arm",
+    *("-L", "/usr/arm-linux-gnueabihf"),
+    *("-E", f"LD_LIBRARY_PATH={SYSROOT}/usr/lib/arm-linux-gnueabihf"),
+    str(BUILD / "clinfo"),
+]
 GPU = "sys/bus/platform/devices/11800000.mali"
 FILES = {
     "etc/os-release": 'PRETTY_NAME="Ubuntu 18.04 LTS"\nID=ubuntu\n',
@@ -19,30 +26,30 @@ FILES = {
 }
 
 
-def save(command: list[str], root: Path, name: str) -> None:
-    arguments = [*command, "--save", "-", "--redact"]
+def save(root: Path, name: str) -> None:
+    arguments = [*CLINFO, "--save", "-", "--redact"]
     text = subprocess.check_output(arguments, env={"CLINFO_ROOT": str(root)}, text=True)
-    report = json.loads(text.replace(str(root), ""))
+    report = json.loads(text.replace(str(root), "").replace(str(SYSROOT), ""))
+    del report["host"]["variables"]["LD_LIBRARY_PATH"]
     (HERE / name).write_text(json.dumps(report, indent=1) + "\n")
 
 
 def main() -> None:
-    build = Path(sys.argv[1]).resolve()
-    command = [str(build / "clinfo")]
-    with tempfile.TemporaryDirectory() as folder:
+    # Under qemu, the 32-bit loader can read a directory on tmpfs, and not one on ext4.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         root = Path(folder)
         library = root / "usr/lib/arm-linux-gnueabihf/mali-egl/libOpenCL.so"
         library.parent.mkdir(parents=True)
-        shutil.copy(build / "tests/libmock-icd.so", library)
+        shutil.copy(BUILD / "tests/libmock-icd.so", library)
         machine = HERE.parents[1] / "tests/mock/machines/odroid-xu4.machine"
         shutil.copy(machine, f"{library}.machine")
         for path, content in FILES.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_text(content)
         (root / GPU / "driver").symlink_to("mali")
-        save(command, root, "odroid-xu4-unregistered.json")
-        subprocess.run([*command, "--fix", "--yes"], env={"CLINFO_ROOT": folder}, check=True)
-        save(command, root, "odroid-xu4.json")
+        save(root, "odroid-xu4-unregistered.json")
+        subprocess.run([*CLINFO, "--fix", "--yes"], env={"CLINFO_ROOT": folder}, check=True)
+        save(root, "odroid-xu4.json")
 
 
 if __name__ == "__main__":

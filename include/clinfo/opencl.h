@@ -10,21 +10,17 @@
 
 #define OPENCL_LISTING_FUNCTIONS(X)                                                                \
     X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)
-#define OPENCL_RUNTIME_FUNCTIONS(X)                                                                \
-    X(clCreateContext)                                                                             \
-    X(clCreateContextFromType)                                                                     \
-    X(clGetContextInfo)                                                                            \
-    X(clReleaseContext)                                                                            \
-    X(clCreateProgramWithSource)                                                                   \
-    X(clBuildProgram)                                                                              \
-    X(clGetProgramBuildInfo)                                                                       \
-    X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg)            \
-        X(clReleaseKernel) X(clCreateCommandQueue) X(clFinish) X(clReleaseCommandQueue)            \
-            X(clCreateBuffer) X(clCreateImage2D) X(clGetSupportedImageFormats)                     \
-                X(clReleaseMemObject) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer)             \
-                    X(clEnqueueWriteBuffer) X(clEnqueueReadImage) X(clEnqueueMapBuffer)            \
-                        X(clEnqueueUnmapMemObject) X(clWaitForEvents) X(clGetEventProfilingInfo)   \
-                            X(clReleaseEvent)
+/* clang-format off */
+#define OPENCL_RUNTIME_FUNCTIONS(X) \
+    X(clCreateContext) X(clCreateContextFromType) X(clGetContextInfo) X(clReleaseContext) \
+    X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) \
+    X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel) \
+    X(clCreateCommandQueue) X(clFinish) X(clReleaseCommandQueue) X(clCreateBuffer) \
+    X(clCreateImage2D) X(clGetSupportedImageFormats) X(clReleaseMemObject) \
+    X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
+    X(clEnqueueReadImage) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clWaitForEvents) \
+    X(clGetEventProfilingInfo) X(clReleaseEvent)
+/* clang-format on */
 
 struct opencl {
     void *library;

@@ -113,8 +113,10 @@ static bool differs(struct arena *arena, const struct difference *difference, st
 static void add_difference(struct arena *arena, difference_list *list, struct side old,
                            struct side new)
 {
-    const struct object *either = old.object ? old.object : new.object;
-    struct difference difference = {.scope = either->scope, .old = old, .new = new};
+    enum scope scope = old.device || new.device       ? SCOPE_DEVICE
+                       : old.platform || new.platform ? SCOPE_PLATFORM
+                                                      : SCOPE_ROOT;
+    struct difference difference = {.scope = scope, .old = old, .new = new};
     EACH_PROP_OF(id, difference.scope)
     {
         struct change change = {.id = id};

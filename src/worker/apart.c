@@ -201,18 +201,18 @@ struct report *gather_apart(const struct report *together, const struct request 
     report->messages = together->messages;
     report->separated = true;
     merge_platforms(report, &surveys, registry.loader.kind);
-    for (size_t i = 0; i < surveys.count; i++)
-        merge_failures(report, &surveys.items[i], (int)i);
+    EACH(survey, surveys)
+        merge_failures(report, survey, (int)(survey - surveys.items));
     blame_the_rest(report, *first_failure, &registry, &libraries, isolation);
-    for (size_t i = 0; i < surveys.count; i++) {
-        if (!surveys.items[i].report->platforms.count)
+    EACH(survey, surveys) {
+        if (!survey->report->platforms.count)
             continue;
         /* The hang that all drivers shared counts only against one that then hung alone. */
         bool hung = false;
-        EACH(failure, surveys.items[i].report->failures)
+        EACH(failure, survey->report->failures)
             hung |= failure->kind == FAILURE_TIMEOUT;
-        surveys.items[i].prior_hangs &= hung;
-        complete_source(report, &surveys.items[i], (int)i, request, isolation);
+        survey->prior_hangs &= hung;
+        complete_source(report, survey, (int)(survey - surveys.items), request, isolation);
     }
     /* With no platform left, a worker with no drivers can still describe the loader. */
     struct trial bare = {.setup.replaces_drivers = true, .request = request, .report = report};

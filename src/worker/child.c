@@ -74,7 +74,7 @@ static void enter_setup(const struct setup *setup, const struct host *host, cons
         else
             unsetenv(*variable);
     }
-    if (setup->scratch_variable)
+    if (setup->scratch_variable && scratch)
         setenv(setup->scratch_variable, scratch, 1);
     if (*host->root && !getenv("OCL_ICD_VENDORS") && !getenv("OPENCL_VENDOR_PATH"))
         setenv("OCL_ICD_VENDORS", host_path(host, "/etc/OpenCL/vendors/"), 1);

@@ -38,7 +38,9 @@ CORRECTED_LABELS = re.compile(
 )
 
 # It reads this 32-bit value as 64 bits, the upper half of which is left from an earlier query.
-STALE_HALF = re.compile(r"((?:(?:BASE_ADDRESS|PITCH)_ALIGNMENT\"? :?|alignment for 2D image buffers) +)(\d+)")
+STALE_HALF = re.compile(
+    r"((?:(?:BASE_ADDRESS|PITCH)_ALIGNMENT\"? :?|alignment for 2D image buffers) +)(\d+)"
+)
 
 # The peer names its own function and line; we name the query and the error.
 ERROR = re.compile(r"<[^<>]* : error (-\d+)>")

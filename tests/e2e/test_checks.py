@@ -53,7 +53,10 @@ class Conditions(MachineTest):
         )
 
     def test_a_failed_value_fails_every_comparison(self):
-        self.add("mali", "on CL_DEVICE_GLOBAL_MEM_SIZE error -30\non CL_DEVICE_EXTENSIONS error -30\n" + ODROID)
+        self.add(
+            "mali",
+            "on CL_DEVICE_GLOBAL_MEM_SIZE error -30\non CL_DEVICE_EXTENSIONS error -30\n" + ODROID,
+        )
         comparisons = [f"global-mem-size{each}" for each in (">=0", "<1TiB", "!=5", "~error")]
         self.check([], [*comparisons, "cl_khr_fp64", "!cl_khr_fp64"])
         self.assertIn("error -30", self.clinfo("--require", comparisons[0], status=1).out)
@@ -112,9 +115,13 @@ class Verdicts(MachineTest):
 
     def test_select_keeps_the_numbers_in_every_mode(self):
         select = ["--select", "max-compute-units=2"]
-        self.assertEqual(self.clinfo(*select, "-l").out, "Platform #0: ARM Platform\n `-- Device #1: Mali-T628\n")
+        self.assertEqual(
+            self.clinfo(*select, "-l").out, "Platform #0: ARM Platform\n `-- Device #1: Mali-T628\n"
+        )
         self.assertEqual(self.clinfo(*select, "--raw").out, self.clinfo("-d0:1", "--raw").out)
-        self.assertEqual(self.clinfo(*select, "--json").json["devices"][0]["online"][0]["device_number"], 1)
+        self.assertEqual(
+            self.clinfo(*select, "--json").json["devices"][0]["online"][0]["device_number"], 1
+        )
         for mode in ("--summary", "--image-formats", "--self-test"):
             out = self.clinfo(*select, mode, status=None).out
             self.assertTrue("0:1" in out and "0:0" not in out and "1:0" not in out, out)
@@ -125,7 +132,9 @@ class Verdicts(MachineTest):
 
     def test_get(self):
         self.assertEqual(self.clinfo("--get", "max-compute-units").out, "4\n2\n4\n")
-        both = self.clinfo("--select", "platform-name~cpu", "--get", "type", "--get", "platform-name")
+        both = self.clinfo(
+            "--select", "platform-name~cpu", "--get", "type", "--get", "platform-name"
+        )
         self.assertEqual(both.out, "CL_DEVICE_TYPE_CPU\tCPU Platform\n")
         values = self.clinfo("--get", "max-compute-units", "--json").json["values"]
         self.assertEqual([each["CL_DEVICE_MAX_COMPUTE_UNITS"] for each in values], [4, 2, 4])

@@ -43,8 +43,15 @@ class Lists(MachineTest):
     def test_the_examples_and_the_readme_s_diagnosis(self):
         for path in SOURCE.glob("docs/examples/*.json"):
             strict_json(path.read_text())
-        self.assertEqual(self.clinfo("--from", SOURCE / "docs/examples/odroid-xu4.json", "-l").out.count("Mali-T628"), 2)
-        broken = self.clinfo("--from", SOURCE / "docs/examples/odroid-xu4-unregistered.json", "--doctor", status=1)
+        self.assertEqual(
+            self.clinfo("--from", SOURCE / "docs/examples/odroid-xu4.json", "-l").out.count(
+                "Mali-T628"
+            ),
+            2,
+        )
+        broken = self.clinfo(
+            "--from", SOURCE / "docs/examples/odroid-xu4-unregistered.json", "--doctor", status=1
+        )
         self.assertIn(broken.out.split("\n\n")[1], (SOURCE / "README.md").read_text())
 
 
@@ -88,17 +95,30 @@ class JavaRecipe(_WithPath):
         self.needs("javac")
         self.add("mali", ODROID)
         self.add("cpu", CPU)
-        Recipes.check_listing(self, self.execute(["java", "-XX:-UsePerfData", SOURCE / "docs/recipes/ListDevices.java"]))
+        Recipes.check_listing(
+            self,
+            self.execute(["java", "-XX:-UsePerfData", SOURCE / "docs/recipes/ListDevices.java"]),
+        )
 
 
 class Completion(_WithPath):
-    CASES = {"--self": "--self-test", "--get global-mem-si": "global-mem-size", "--prop CL_DRIVER_V": "CL_DRIVER_VERSION"}
+    CASES = {
+        "--self": "--self-test",
+        "--get global-mem-si": "global-mem-size",
+        "--prop CL_DRIVER_V": "CL_DRIVER_VERSION",
+    }
 
     def test_bash(self):
-        script = f'. {COMPLETION}/clinfo.bash; COMP_WORDS=(clinfo "$@"); COMP_CWORD=$#; _clinfo; echo "${{COMPREPLY[@]}}"'
-        for typed, completed in {**self.CASES, "--require type=gpu,image-s": "gpu,image-support"}.items():
+        script = f'. {COMPLETION}/clinfo.bash; COMP_WORDS=(clinfo "$@"); COMP_CWORD=$#; _clinfo; '
+        script += 'echo "${COMPREPLY[@]}"'
+        for typed, completed in {
+            **self.CASES,
+            "--require type=gpu,image-s": "gpu,image-support",
+        }.items():
             words = typed.replace("=", " = ").split()
-            self.assertEqual(self.execute(["bash", "-c", script, "bash", *words]).out.strip(), completed)
+            self.assertEqual(
+                self.execute(["bash", "-c", script, "bash", *words]).out.strip(), completed
+            )
 
     def test_fish(self):
         self.needs("fish")
@@ -108,7 +128,8 @@ class Completion(_WithPath):
 
     def test_zsh(self):
         self.needs("zsh")
-        script = f'_arguments() {{ print -l -- "$@" }}; words=({CLINFO[-1]}); () {{ . {COMPLETION}/clinfo.zsh }}'
+        script = f'_arguments() {{ print -l -- "$@" }}; words=({CLINFO[-1]}); '
+        script += f"() {{ . {COMPLETION}/clinfo.zsh }}"
         specs = self.execute(["zsh", "-f", "-c", script]).out.splitlines()
         self.assertIn("*--self-test[run kernels, and check their results]", specs)
         self.assertRegex("\n".join(specs), r"\*--get=\[.*\]:property:.* global-mem-size ")

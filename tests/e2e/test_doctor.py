@@ -32,7 +32,9 @@ class _Doctor(MachineTest):
         matching = [each for each in findings if each["id"] == name]
         self.assertEqual([each["severity"] for each in matching], [severity], findings)
         finding, fix = matching[0], matching[0]["fix"]
-        text = "\n".join([finding["summary"], *finding["evidence"], fix["advice"], *fix["commands"]])
+        text = "\n".join(
+            [finding["summary"], *finding["evidence"], fix["advice"], *fix["commands"]]
+        )
         self.assertIn(says, text)
         self.assertEqual(fix["verified"], verified, finding)
         return fix["commands"]
@@ -444,7 +446,9 @@ class KernelAndRights(_Doctor):
 
     def test_nvidia_version_skew(self):
         self.add_nvidia()
-        self.write("proc/driver/nvidia/version", "NVRM version: NVIDIA Kernel Module  535.10  Mon\n")
+        self.write(
+            "proc/driver/nvidia/version", "NVRM version: NVIDIA Kernel Module  535.10  Mon\n"
+        )
         self.finds("nvidia-version-mismatch", says="the module is 535.10, and the library 550.54")
 
 
@@ -459,7 +463,11 @@ class Hardware(_Doctor):
             with self.machine(system):
                 self.write("etc/os-release", system)
                 self.write("sys/module/nvidia/version", "550.54\n")
-                self.pci_gpu(vendor, kernel_driver, "nvidiactl" if kernel_driver == "nvidia" else "dri/renderD128")
+                self.pci_gpu(
+                    vendor,
+                    kernel_driver,
+                    "nvidiactl" if kernel_driver == "nvidia" else "dri/renderD128",
+                )
                 self.assertEqual(len(self.finds("driver-not-installed", says=command)), 1)
 
     def test_no_gpu_and_no_driver(self):

@@ -36,7 +36,9 @@ class _Beside(MachineTest):
 
     def add_pair(self, faults="", more="", count=2):
         self.add("sound", SOUND)
-        return self.add("faulty", driver("Faulty", "Faulty GPU", count=count, faults=faults, more=more))
+        return self.add(
+            "faulty", driver("Faulty", "Faulty GPU", count=count, faults=faults, more=more)
+        )
 
     def survive(self, *flags, status=1):
         """Returns the text run, the JSON report, and the faulty driver's devices."""
@@ -120,7 +122,9 @@ class Deaths(_Beside):
                 self.add_pair(f"on {place} clash")
                 self.add("sound", "on load mark\n" + SOUND)
                 text, report, devices = self.survive()
-                self.assertEqual([d["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"] for d in devices], [4, 4])
+                self.assertEqual(
+                    [d["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"] for d in devices], [4, 4]
+                )
                 self.assertIn("only_beside", report["failures"][0])
                 self.assertIn("registered more than once", text.err)
 
@@ -170,7 +174,9 @@ class Hangs(_Beside):
         self.assertIn("pipe.icd", self.survive(*LIMIT)[0].err)
 
     def test_the_limit_is_for_one_call_and_a_terminal_is_told(self):
-        self.add_pair("on clBuildProgram sleep 400\non clCreateKernel sleep 400\non clCreateContext sleep 400")
+        self.add_pair(
+            "on clBuildProgram sleep 400\non clCreateKernel sleep 400\non clCreateContext sleep 400"
+        )
         self.clinfo(*LIMIT)
         self.add_pair("on clBuildProgram sleep 2400")
         status, screen = self.in_terminal("--timeout", "0")
@@ -235,7 +241,9 @@ class Noise(_Beside):
             with self.machine(line.format(query)):
                 self.add_pair(more=f"[device 0]\n{line.format(query)}")
                 text, _, devices = self.survive()
-                self.assertEqual((devices[0][query], devices[0]["errors"][query]), (None, "malformed"))
+                self.assertEqual(
+                    (devices[0][query], devices[0]["errors"][query]), (None, "malformed")
+                )
                 self.assertIn(f"{query}) on device 1:0 gave a malformed answer", text.err)
 
     def test_absurd_device_counts(self):

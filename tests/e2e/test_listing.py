@@ -83,7 +83,9 @@ class Values(MachineTest):
 
     def test_an_extension_s_version_gates_its_later_rows(self):
         versions = "cl_khr_command_buffer:0.9.0, cl_khr_integer_dot_product:1.0.0"
-        older = f"CL_DEVICE_VERSION = OpenCL 3.0 x\nCL_DEVICE_EXTENSIONS_WITH_VERSION = {versions}\n"
+        older = (
+            f"CL_DEVICE_VERSION = OpenCL 3.0 x\nCL_DEVICE_EXTENSIONS_WITH_VERSION = {versions}\n"
+        )
         self.add("older", COMPLETE + older)
         raw = self.clinfo("--raw").out
         self.assertIn("DOT_PRODUCT_CAPABILITIES", raw)
@@ -106,7 +108,9 @@ class Values(MachineTest):
         self.add("mali", ODROID)
         self.add("cpu", CPU)
         out = self.clinfo("-d0:1", "-d1:0", "--prop", "max_compute", "--prop", "2d-max-w").out
-        self.assertEqual([line.split()[-1] for line in out.splitlines()], ["2", "65536", "4", "65536"])
+        self.assertEqual(
+            [line.split()[-1] for line in out.splitlines()], ["2", "65536", "4", "65536"]
+        )
 
     def test_an_unadvertised_id_with_another_type_keeps_the_driver_s_error(self):
         self.add("mali", f"{ODROID}CL_DEVICE_WARP_SIZE_NV = raw {'41' * 14}\n")
@@ -125,7 +129,13 @@ class Values(MachineTest):
 class Effort(MachineTest):
     def test_only_the_needed_calls_are_made(self):
         self.add("mali", ODROID)
-        for flags in ("-l", "--prop CL_DEVICE_NAME", "--summary", "--get name", "--require type=gpu"):
+        for flags in (
+            "-l",
+            "--prop CL_DEVICE_NAME",
+            "--summary",
+            "--get name",
+            "--require type=gpu",
+        ):
             calls = self.calls(*flags.split())
             self.assertNotIn("clCreateContext", calls)
             self.assertNotIn("CL_DEVICE_ADDRESS_BITS", calls)
@@ -144,7 +154,9 @@ class Effort(MachineTest):
         self.add("gpu", f"on clGetDeviceIDs needs CUDA_DEVICE_MAX_CONNECTIONS=1\n{CPU}")
         self.assertIn("Sound CPU", self.clinfo("-l").out)
         self.assertNotIn("Sound CPU", self.clinfo("--self-test", status=1).out)
-        self.assertNotIn("Sound CPU", self.clinfo("-l", env={"CUDA_DEVICE_MAX_CONNECTIONS": "4"}).out)
+        self.assertNotIn(
+            "Sound CPU", self.clinfo("-l", env={"CUDA_DEVICE_MAX_CONNECTIONS": "4"}).out
+        )
 
     def test_a_thousand_devices(self):
         self.add("many", driver("Many", "GPU", count=1000))

@@ -103,7 +103,9 @@ class Mock(_Comparison):
                 self.add("all", COMPLETE + lines)
                 self.add("few", f"{COMPLETE}{lines}CL_DEVICE_EXTENSIONS = {extensions}\n")
                 self.compare(["", "--raw"], [""])
-                platform = f"CL_PLATFORM_VERSION = OpenCL {version} x\nCL_PLATFORM_EXTENSIONS = cl_khr_icd"
+                platform = (
+                    f"CL_PLATFORM_VERSION = OpenCL {version} x\nCL_PLATFORM_EXTENSIONS = cl_khr_icd"
+                )
                 self.add("few", f"{COMPLETE}[platform 0]\n{platform}\n")
                 self.compare(["", "--raw", "-d 1:0 --raw", "--prop AMD"], [""])
 

@@ -5,7 +5,18 @@ import os
 import pwd
 import socket
 
-from harness import BUILD, CLINFO, COMPLETE, CPU, MALI, ODROID, SOURCE, MachineTest, driver, without_handles
+from harness import (
+    BUILD,
+    CLINFO,
+    COMPLETE,
+    CPU,
+    MALI,
+    ODROID,
+    SOURCE,
+    MachineTest,
+    driver,
+    without_handles,
+)
 
 FORMS = [
     "",
@@ -36,12 +47,17 @@ class _Replay(MachineTest):
     def check_replay(self, forms=FORMS):
         saved = self.folder / "saved.json"
         self.clinfo("--save", saved, status=None)
-        self.assertEqual(self.clinfo("--from", saved, "--save", "-", status=None).json, json.loads(saved.read_text()))
+        self.assertEqual(
+            self.clinfo("--from", saved, "--save", "-", status=None).json,
+            json.loads(saved.read_text()),
+        )
         for form in forms:
             with self.subTest(form):
                 live = self.clinfo(*form.split(), status=None)
                 log = self.write("calls.log", "")
-                replay = self.clinfo("--from", saved, *form.split(), status=live.status, env={"MOCK_LOG": str(log)})
+                replay = self.clinfo(
+                    "--from", saved, *form.split(), status=live.status, env={"MOCK_LOG": str(log)}
+                )
                 self.assertEqual(without_handles(replay.out), without_handles(live.out))
                 self.assertEqual(replay.err, live.err)
                 self.assertEqual(log.read_text(), "")
@@ -50,8 +66,10 @@ class _Replay(MachineTest):
 
 class MockReplay(_Replay):
     def test_sound_machines(self):
-        offline = "[offline device]\n[platform 0]\nCL_PLATFORM_EXTENSIONS = cl_khr_icd cl_amd_offline_devices\n"
-        odd = "CL_DEVICE_NAME = raw 1bff00\nCL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL = a:1:0:1, a:2:3:0\n"
+        offline = "[offline device]\n[platform 0]\n"
+        offline += "CL_PLATFORM_EXTENSIONS = cl_khr_icd cl_amd_offline_devices\n"
+        odd = "CL_DEVICE_NAME = raw 1bff00\n"
+        odd += "CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL = a:1:0:1, a:2:3:0\n"
         for machines in ([ODROID], [COMPLETE, CPU], [ODROID + offline], [COMPLETE + odd], []):
             with self.machine(len(machines)):
                 for index, machine in enumerate(machines):
@@ -59,7 +77,12 @@ class MockReplay(_Replay):
                 self.check_replay()
 
     def test_faulty_machines(self):
-        for fault in ("load segfault", "clBuildProgram error -11", "clGetDeviceIDs error -30", "CL_DEVICE_VENDOR abort"):
+        for fault in (
+            "load segfault",
+            "clBuildProgram error -11",
+            "clGetDeviceIDs error -30",
+            "CL_DEVICE_VENDOR abort",
+        ):
             with self.machine(fault):
                 self.add("cpu", CPU)
                 self.add("mali", f"on {fault}\n{ODROID}")
@@ -79,7 +102,9 @@ class OtherArchitecture(MachineTest):
         native = os.environ.get("TEST_NATIVE_CLINFO", BUILD / "clinfo")
         for name, machine in {"odroid": ODROID, "complete": COMPLETE}.items():
             self.new_machine()
-            self.env["OCL_ICD_VENDORS"] = str(self.register(name, self.install(f"{name}.so", machine)))
+            self.env["OCL_ICD_VENDORS"] = str(
+                self.register(name, self.install(f"{name}.so", machine))
+            )
             self.clinfo("--save", "saved.json")
             for form in FORMS[:6] + ["--summary", "--image-formats", "--doctor"]:
                 replay = self.execute([native, "--from", "saved.json", *form.split()])
@@ -142,7 +167,10 @@ class Reading(MachineTest):
 
     def test_format_1_opens_whole(self):
         path = SOURCE / "tests/reports/format-1.json"
-        old, new = json.loads(path.read_text()), self.clinfo("--from", path, "--save", "-", status=1).json
+        old, new = (
+            json.loads(path.read_text()),
+            self.clinfo("--from", path, "--save", "-", status=1).json,
+        )
         self.assertEqual({**new, "clinfo_version": ""}, {**old, "clinfo_version": ""})
 
     def test_files_as_people_pass_them_on(self):
@@ -177,7 +205,10 @@ class Reading(MachineTest):
             ('{"platforms": ["linux"]}', "not a clinfo report"),
             ("[1]", "not a clinfo report"),
             (text.replace('"format_version": 1', '"format_version": 2'), "newer"),
-            (text.replace('UNITS": 4', 'UNITS": "4"'), "CL_DEVICE_MAX_COMPUTE_UNITS has a value of"),
+            (
+                text.replace('UNITS": 4', 'UNITS": "4"'),
+                "CL_DEVICE_MAX_COMPUTE_UNITS has a value of",
+            ),
             (text.replace('UNITS": 4', 'UNITS": -4'), "CL_DEVICE_MAX_COMPUTE_UNITS has a value of"),
             (self.clinfo().out, "text output"),
             (self.clinfo("--raw").out, "text output"),
@@ -196,7 +227,8 @@ class Reading(MachineTest):
             self.assertIn("--from", self.read("{}", mode, status=2).err)
 
     def test_the_peer_s_slips_and_gaps(self):
-        peers = """{ "platforms" : [ { "CL_PLATFORM_NAME" : "AMD" } ], "devices" : [ { "online" : [ {
+        peers = """{ "platforms" : [ { "CL_PLATFORM_NAME" : "AMD" } ],
+          "devices" : [ { "online" : [ {
           "CL_DEVICE_NAME" : "gfx", "CL_DEVICE_TOPOLOGY_AMD" : "PCI-E, 0000:ffffffc1:00.0",
           "CL_DEVICE_GLOBAL_MEM_SIZE" : "<printDeviceInfo:9: get X : error -30>",
           "CL_DEVICE_NUMERIC_VERSION" : { " raw " : 12582912, "version" : "3.0.0" },
@@ -221,14 +253,19 @@ class Differences(MachineTest):
         arguments = ["--diff", self.saved("old", *old), self.saved("new", *new)]
         result = self.clinfo(*arguments, status=None)
         self.assertEqual(result.status, bool(result.out))
-        self.assertEqual(bool(self.clinfo(*arguments, "--json", status=result.status).json["differences"]), bool(result.out))
+        self.assertEqual(
+            bool(self.clinfo(*arguments, "--json", status=result.status).json["differences"]),
+            bool(result.out),
+        )
         return result.out
 
     def test_units_and_sets(self):
         extensions = "CL_DEVICE_EXTENSIONS = cl_khr_icd cl_khr_fp64 {}\n"
         old = ODROID + extensions.format("cl_old")
         new = ODROID + "CL_DEVICE_GLOBAL_MEM_SIZE = 4294967296\nCL_DEVICE_LOCAL_MEM_SIZE = 32769\n"
-        new += "CL_DEVICE_EXTENSIONS = cl_new cl_khr_fp64 cl_khr_icd\nCL_DEVICE_MAX_SAMPLERS = none\n"
+        new += (
+            "CL_DEVICE_EXTENSIONS = cl_new cl_khr_fp64 cl_khr_icd\nCL_DEVICE_MAX_SAMPLERS = none\n"
+        )
         self.assertEqual(
             self.diff([old], [new]),
             "~ device 0:1 Mali-T628\n  global-mem-size: 1.947GiB -> 4GiB\n"
@@ -241,19 +278,30 @@ class Differences(MachineTest):
         self.assertEqual(
             self.diff([ODROID], [driver("ARM Platform", "Mali-T628", "ARM"), CPU]).count("\n"), 3
         )
-        self.assertEqual(self.diff([ODROID, CPU], [ODROID]), "- platform 1 CPU Platform\n- device 1:0 Sound CPU\n")
+        self.assertEqual(
+            self.diff([ODROID, CPU], [ODROID]),
+            "- platform 1 CPU Platform\n- device 1:0 Sound CPU\n",
+        )
 
     def test_devices_are_matched_by_uuid_then_pci_address(self):
-        for identity in ("CL_DEVICE_UUID = {0}{0}{0}{0}", "CL_DEVICE_UUID = none\nCL_DEVICE_PCI_BUS_INFO_KHR = 0 {0} 0 0"):
+        for identity in (
+            "CL_DEVICE_UUID = {0}{0}{0}{0}",
+            "CL_DEVICE_UUID = none\nCL_DEVICE_PCI_BUS_INFO_KHR = 0 {0} 0 0",
+        ):
             first, second = (
-                f"{identity.format(number)}\nCL_DEVICE_MAX_COMPUTE_UNITS = {number}\n" for number in (11111111, 22222222)
+                f"{identity.format(number)}\nCL_DEVICE_MAX_COMPUTE_UNITS = {number}\n"
+                for number in (11111111, 22222222)
             )
-            old, new = (f"{COMPLETE}{a}[copy of device]\n{b}" for a, b in ((first, second), (second, first)))
+            old, new = (
+                f"{COMPLETE}{a}[copy of device]\n{b}" for a, b in ((first, second), (second, first))
+            )
             self.assertEqual(self.diff([old], [new]), "")
 
     def test_a_lone_device_is_paired_whatever_its_name(self):
         out = self.diff([driver("A", "old")], [driver("B", "new")])
-        self.assertEqual(out, "~ platform 0 B\n  platform-name: A -> B\n~ device 0:0 new\n  name: old -> new\n")
+        self.assertEqual(
+            out, "~ platform 0 B\n  platform-name: A -> B\n~ device 0:0 new\n  name: old -> new\n"
+        )
 
     def test_volatile_values_are_left_out(self):
         volatile = "GLOBAL_FREE_MEMORY_AMD CORE_TEMPERATURE_ALTERA PROFILING_TIMER_OFFSET_AMD"
@@ -262,7 +310,9 @@ class Differences(MachineTest):
 
     def test_what_a_file_lacks_is_no_difference(self):
         self.saved("part", COMPLETE, flags=["--json", "--prop", "NAME"])
-        report = json.loads((self.folder / self.saved("plain", COMPLETE, flags=["--json"])).read_text())
+        report = json.loads(
+            (self.folder / self.saved("plain", COMPLETE, flags=["--json"])).read_text()
+        )
         # As a parser leaves the peer's repeated key.
         one_version = {"OpenCL C": {"raw": 0x402000, "version": "1.2.0"}}
         report["devices"][0]["online"][0]["CL_DEVICE_OPENCL_C_ALL_VERSIONS"] = one_version

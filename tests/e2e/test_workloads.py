@@ -3,14 +3,17 @@
 from harness import BUILD, ODROID, MachineTest, driver
 
 ONE_MALI = driver("ARM Platform", "Mali-T628")
-TESTS = "vector-add math-chain host-structs image-convolution event-chain sgemm atomics fp64 fp16".split()
+TESTS = "vector-add math-chain host-structs image-convolution event-chain sgemm".split()
+TESTS += ["atomics", "fp64", "fp16"]
 
 
 class _Workloads(MachineTest):
     def results(self, mode, *flags, status):
         document = self.clinfo(f"--{mode}", "--json", *flags, status=status).json
         self.assertEqual(document[mode.replace("-", "_")]["passed"], status == 0)
-        return {each["id"]: each for each in document[mode.replace("-", "_")]["devices"][0]["results"]}
+        return {
+            each["id"]: each for each in document[mode.replace("-", "_")]["devices"][0]["results"]
+        }
 
     def with_status(self, results, status):
         return [name for name, result in results.items() if result["status"] == status]
@@ -23,7 +26,10 @@ class Mock(_Workloads):
         self.assertEqual(self.with_status(results, "failed"), TESTS)
         for result in results.values():
             self.assertRegex(result["detail"], r"^element \d+ is .*, and should be ")
-        self.assertEqual(self.with_status(self.results("bench", status=1), "passed"), ["host-to-device", "device-to-host"])
+        self.assertEqual(
+            self.with_status(self.results("bench", status=1), "passed"),
+            ["host-to-device", "device-to-host"],
+        )
 
     def test_a_failure_names_its_call_or_gives_the_log(self):
         self.add("mali", "on clBuildProgram error -11\n" + ONE_MALI)
@@ -37,15 +43,20 @@ class Mock(_Workloads):
     def test_a_crash_or_a_hang_fails_that_test_alone(self):
         self.add("mali", "on clCreateImage2D segfault\non clEnqueueMapBuffer hang\n" + ONE_MALI)
         results = self.results("self-test", "--timeout", "1", status=1)
-        self.assertIn("clCreateImage2D on device 0:0 crashed", results.pop("image-convolution")["detail"])
+        self.assertIn(
+            "clCreateImage2D on device 0:0 crashed", results.pop("image-convolution")["detail"]
+        )
         self.assertIn("timed out", results.pop("host-structs")["detail"])
         self.assertEqual({result["detail"].split()[0] for result in results.values()}, {"element"})
 
     def test_skips_have_reasons(self):
-        lacking = "CL_DEVICE_IMAGE_SUPPORT = 0\nCL_DEVICE_EXTENSIONS = x\nCL_DEVICE_VERSION = OpenCL 1.0 x\n"
+        lacking = "CL_DEVICE_IMAGE_SUPPORT = 0\nCL_DEVICE_EXTENSIONS = x\n"
+        lacking += "CL_DEVICE_VERSION = OpenCL 1.0 x\n"
         self.add("mali", ODROID + lacking)
         results = self.results("self-test", "-d", "0:1", status=1)
-        self.assertEqual(self.with_status(results, "skipped"), ["image-convolution", "atomics", "fp64", "fp16"])
+        self.assertEqual(
+            self.with_status(results, "skipped"), ["image-convolution", "atomics", "fp64", "fp16"]
+        )
         self.assertIn("cl_khr_fp16", results["fp16"]["detail"])
 
     def test_nothing_to_run_is_a_failure(self):
@@ -95,7 +106,11 @@ class Oclgrind(_Workloads):
         for check in ("DATA_RACES", "CHECK_API", "UNINITIALIZED"):
             self.env[f"OCLGRIND_{check}"] = "1"
         # A Mali-T628's limits, with a smaller work-group for good measure.
-        self.env.update(OCLGRIND_MAX_WGSIZE="64", OCLGRIND_LOCAL_MEM_SIZE="32768", OCLGRIND_GLOBAL_MEM_SIZE=str(64 << 20))
+        self.env.update(
+            OCLGRIND_MAX_WGSIZE="64",
+            OCLGRIND_LOCAL_MEM_SIZE="32768",
+            OCLGRIND_GLOBAL_MEM_SIZE=str(64 << 20),
+        )
         result = self.clinfo("--self-test")
         self.assertIn("(8 passed, 0 failed", result.out)
         self.assertEqual(result.err, "")
