@@ -41,7 +41,7 @@ struct answer {
 /* The answers of the root, a platform or a device. */
 struct object {
     enum scope scope;
-    struct answer *answers;
+    struct answer **answers; /* NULL for a row with none, as most rows of most devices are */
     const struct answer *platform_version; /* a device's; some gates read it */
 };
 
@@ -153,10 +153,14 @@ struct answer *report_answer_at(struct report *report, struct place place);
 bool report_store(struct report *report, struct place place, const struct answer *answer);
 bool answer_fits(enum prop_id id, const struct answer *answer);
 
-static inline struct answer *answer_of(const struct object *object, enum prop_id id)
+static inline const struct answer *answer_of(const struct object *object, enum prop_id id)
 {
-    return &object->answers[id - scope_start(object->scope)];
+    static const struct answer not_asked;
+    const struct answer *answer = object->answers[id - scope_start(object->scope)];
+    return answer ? answer : &not_asked;
 }
+/* The row's answer, to be written. It is made on first use, and never moves. */
+struct answer *answer_slot(struct arena *arena, struct object *object, enum prop_id id);
 /* The answer, unless it is anything but an advertised value. */
 const struct answer *value_of(const struct object *object, enum prop_id id);
 const char *text_of(const struct object *object, enum prop_id id, const char *otherwise);

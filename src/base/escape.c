@@ -37,6 +37,15 @@ size_t control_length(const char *string)
     return 0;
 }
 
+/* Nearly all text is. With no early exit, the compiler can test many bytes at once. */
+static bool is_printable_ascii(const char *bytes, size_t length)
+{
+    unsigned char other = 0;
+    for (size_t i = 0; i < length; i++)
+        other |= (unsigned char)(bytes[i] - ' ') >= 0x7F - ' ';
+    return !other;
+}
+
 static size_t acceptable_prefix(const char *bytes, size_t length, bool controls_too)
 {
     size_t at = 0;
@@ -65,12 +74,16 @@ static void add_escaped(struct text *text, const char *bytes, size_t length, boo
 
 void text_add_shown(struct text *text, const char *string)
 {
-    add_escaped(text, string, strlen(string), false);
+    size_t length = strlen(string);
+    if (is_printable_ascii(string, length))
+        text_add_n(text, string, length);
+    else
+        add_escaped(text, string, length, false);
 }
 
 char *valid_utf8(struct arena *arena, const char *bytes, size_t length)
 {
-    if (acceptable_prefix(bytes, length, true) == length)
+    if (is_printable_ascii(bytes, length))
         return arena_copy_n(arena, bytes, length);
     struct text text = {0};
     add_escaped(&text, bytes, length, true);

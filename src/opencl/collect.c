@@ -74,9 +74,21 @@ static void ask_rows(struct session *session, struct caller *caller, const struc
     for (size_t i = 0; i < COUNT_OF(first); i++)
         if (prop_scope(first[i]) == scope && (session->request->wants[first[i]] & want))
             ask(session, caller, target, first[i]);
+    const struct object *object =
+        target->device ? &target->device->object : &target->platform->object;
+    const char *absent = NULL;
     EACH_PROP_OF(id, scope)
-    if (session->request->wants[id] & want)
-        ask(session, caller, target, id);
+    {
+        /* A vendor's rows come in runs, and one search for the extension settles a whole run. */
+        const struct gate *gate = &props[id].gate;
+        const char *only = gate->version || gate->extensions[1] ? NULL : gate->extensions[0];
+        if (!(session->request->wants[id] & want) || (only && only == absent))
+            continue;
+        if (only && session->request->breadth == BREADTH_ADVERTISED && !has_extension(object, only))
+            absent = only;
+        else
+            ask(session, caller, target, id);
+    }
     arena_free(&caller->scratch);
 }
 

@@ -18,7 +18,15 @@ static struct object new_object(struct arena *arena, enum scope scope)
 {
     size_t rows = scope_end(scope) - scope_start(scope);
     return (struct object){.scope = scope,
-                           .answers = arena_array(arena, rows, sizeof(struct answer))};
+                           .answers = arena_array(arena, rows, sizeof(struct answer *))};
+}
+
+struct answer *answer_slot(struct arena *arena, struct object *object, enum prop_id id)
+{
+    struct answer **slot = &object->answers[id - scope_start(object->scope)];
+    if (!*slot)
+        *slot = arena_array(arena, 1, sizeof **slot);
+    return *slot;
 }
 
 struct report *report_new(struct arena *arena)
@@ -48,7 +56,7 @@ struct device *report_add_device(struct report *report, struct platform *platfor
         return NULL;
     report->device_total++;
     struct object object = new_object(report->arena, SCOPE_DEVICE);
-    object.platform_version = answer_of(&platform->object, P_CL_PLATFORM_VERSION);
+    object.platform_version = answer_slot(report->arena, &platform->object, P_CL_PLATFORM_VERSION);
     LIST_ADD(report->arena, *list, (struct device){.object = object, .number = (int)list->count});
     return &list->items[list->count - 1];
 }
@@ -81,18 +89,18 @@ struct answer *report_answer_at(struct report *report, struct place place)
 {
     enum scope scope = place.item < PROP_COUNT ? prop_scope(place.item) : SCOPE_DEVICE;
     if (scope == SCOPE_ROOT)
-        return answer_of(&report->root, place.item);
+        return answer_slot(report->arena, &report->root, place.item);
     if ((size_t)place.platform >= report->platforms.count || place.item >= PROP_COUNT + MAX_TASKS)
         return NULL;
     struct platform *platform = &report->platforms.items[place.platform];
     if (scope == SCOPE_PLATFORM)
-        return answer_of(&platform->object, place.item);
+        return answer_slot(report->arena, &platform->object, place.item);
     device_list *list = place.offline ? &platform->offline : &platform->online;
     if ((size_t)place.device >= list->count)
         return NULL;
     struct device *device = &list->items[place.device];
     if (place.item < PROP_COUNT)
-        return answer_of(&device->object, place.item);
+        return answer_slot(report->arena, &device->object, place.item);
     if (!device->results)
         device->results = arena_array(report->arena, MAX_TASKS, sizeof *device->results);
     return &device->results[place.item - PROP_COUNT];

@@ -24,14 +24,15 @@ static void set_number(struct reader *reader, struct object *object, enum prop_i
 {
     uint64_t *stored = arena_array(reader->arena, 1, sizeof *stored);
     *stored = number;
-    *answer_of(object, id) = (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
+    *answer_slot(reader->arena, object, id) =
+        (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
 }
 
 static void read_text(struct reader *reader, struct object *object, enum prop_id id,
                       json_object *json)
 {
     if (json_object_is_type(json, json_type_string))
-        value_from_json(reader->arena, object, id, json, answer_of(object, id));
+        value_from_json(reader->arena, object, id, json, answer_slot(reader->arena, object, id));
 }
 
 static bool read_error(json_object *json, const char *key, struct answer *answer)
@@ -66,18 +67,19 @@ static bool read_row(struct reader *reader, struct object *object, enum prop_id 
 {
     const struct prop *prop = &props[id];
     const char *key = id == P_IMAGE_FORMATS ? "image_formats" : prop->name;
-    struct answer *answer = answer_of(object, id);
+    struct answer answer = {0};
     json_object *value = NULL;
     if (!json_object_object_get_ex(json, key, &value) && prop->alias)
         json_object_object_get_ex(json, prop->alias, &value);
-    if (!value && !read_error(json, key, answer))
+    if (!value && !read_error(json, key, &answer))
         return true;
-    if (value && (reader->saved || !read_peer_error(value, answer)) &&
-        !value_from_json(reader->arena, object, id, value, answer))
+    if (value && (reader->saved || !read_peer_error(value, &answer)) &&
+        !value_from_json(reader->arena, object, id, value, &answer))
         return refuse(reader, arena_printf(reader->arena, "%s has a value of the wrong type", key));
-    answer->forced = forced;
-    answer->partial = !reader->saved &&
-                      ((prop->flags & PROP_NAMES_REPEAT) || prop->format == FORMAT_QUEUE_FAMILIES);
+    answer.forced = forced;
+    answer.partial = !reader->saved &&
+                     ((prop->flags & PROP_NAMES_REPEAT) || prop->format == FORMAT_QUEUE_FAMILIES);
+    *answer_slot(reader->arena, object, id) = answer;
     return true;
 }
 
@@ -118,7 +120,7 @@ static bool read_devices(struct reader *reader, struct platform *platform, json_
         if (!read_object(reader, &device->object, item))
             return false;
     }
-    if (array && !read_error(json, key, answer_of(&platform->object, count_row)))
+    if (array && !read_error(json, key, answer_slot(reader->arena, &platform->object, count_row)))
         set_number(reader, &platform->object, count_row, array_length(array));
     return true;
 }
@@ -144,7 +146,7 @@ static void read_null_calls(struct reader *reader, json_object *calls)
 {
     struct object *root = &reader->report->root;
     for (enum prop_id id = P_NULL_PLATFORM_NAME; id <= P_NULL_TYPE_ALL; id++) {
-        struct answer *answer = answer_of(root, id);
+        struct answer *answer = answer_slot(reader->arena, root, id);
         json_object *call = member(calls, props[id].label, json_type_object);
         if (read_error(calls, props[id].label, answer) || !call)
             continue;

@@ -40,7 +40,9 @@ static json_object *object_json(struct writer *writer, const struct object *obje
                 json_object *value = value_to_json(&writer->scratch, object, id);
                 if (writer->form == JSON_SAVED)
                     add_positions(value, answer);
-                json_put(aside ? child_object(json, "unadvertised") : json, props[id].name, value);
+                json_object_object_add_ex(
+                    aside ? child_object(json, "unadvertised") : json, props[id].name, value,
+                    JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
             }
         }
     }

@@ -92,7 +92,7 @@ static void merge_platforms(struct report *report, const trial_list *surveys,
         platform->number = (int)(platform - report->platforms.items);
     uint64_t *count = arena_array(report->arena, 1, sizeof *count);
     *count = report->platforms.count;
-    *answer_of(&report->root, P_PLATFORM_COUNT) =
+    *answer_slot(report->arena, &report->root, P_PLATFORM_COUNT) =
         (struct answer){.state = ANSWER_VALUE, .numbers = count, .count = 1};
 }
 
@@ -197,7 +197,7 @@ struct report *gather_apart(const struct report *together, const struct request 
 
     struct report *report = report_new(arena);
     for (enum prop_id id = P_LOADER_PATH; id <= P_LOADER_EXPORTS; id++)
-        *answer_of(&report->root, id) = *answer_of(&together->root, id);
+        *answer_slot(report->arena, &report->root, id) = *answer_of(&together->root, id);
     report->messages = together->messages;
     report->separated = true;
     merge_platforms(report, &surveys, registry.loader.kind);

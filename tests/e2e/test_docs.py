@@ -35,7 +35,10 @@ class Lists(MachineTest):
 
     def test_each_finding_is_explained_and_tested(self):
         ids = re.findall(r'FINDING\(\w+, "(.*?)"', (SOURCE / "src/doctor/findings.def").read_text())
-        explained = re.findall(r"(?m)^\| `([a-z-]+)` \|", (SOURCE / "docs/doctor.md").read_text())
+        explained = re.findall(
+            r"(?m)^\| `([a-z-]+)` \|",
+            (SOURCE / "docs/doctor.md").read_text().split("## Findings")[1],
+        )
         self.assertCountEqual(explained, ids)
         tests = (SOURCE / "tests/e2e/test_doctor.py").read_text()
         self.assertEqual([name for name in ids if f'"{name}"' not in tests], [])

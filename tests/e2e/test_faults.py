@@ -200,7 +200,7 @@ class Noise(_Beside):
     def test_what_drivers_print_never_reaches_stdout(self):
         for place in PLACES:
             with self.machine(place):
-                self.add_pair(f"on {place} stdout out\033[2J\non {place} stderr err")
+                self.add_pair(f"on {place} stdout out\033[2J\non {place} stderr err", count=1)
                 text, report, _ = self.survive(status=0)
                 self.assertNotIn("[2J", text.out)
                 self.assertIn("out\\x1b[2J\nerr\n", text.err)

@@ -120,7 +120,7 @@ bool check_wire(const char *bytes, size_t size)
 }
 
 /* Gives the row a value of the right shape, whatever it is. */
-static void give_value(struct arena *arena, const struct object *object, enum prop_id id)
+static void give_value(struct arena *arena, struct object *object, enum prop_id id)
 {
     static const uint64_t numbers[16] = {4, 0x402000, 1};
     static const char *const texts[] = {"OpenCL 1.2 cl_khr_fp64"};
@@ -132,7 +132,7 @@ static void give_value(struct arena *arena, const struct object *object, enum pr
         answer.count = (uint32_t)shape / 2;
     }
     require(answer_fits(id, &answer) && *raw_text(arena, object, id), "each row takes some value");
-    *answer_of(object, id) = answer;
+    *answer_slot(arena, object, id) = answer;
 }
 
 bool check_conditions(const char *bytes, size_t size)
@@ -150,8 +150,10 @@ bool check_conditions(const char *bytes, size_t size)
                     again.items[0].id == condition->id && again.items[0].op == condition->op &&
                     again.items[0].number == condition->number,
                 "a condition means the same by itself");
-        const struct object *object = owner_of(platform, device, condition->id);
-        *answer_of(object, condition->id) = (struct answer){.state = ANSWER_ERROR, .error = -30};
+        struct object *object =
+            prop_scope(condition->id) == SCOPE_PLATFORM ? &platform->object : &device->object;
+        *answer_slot(&arena, object, condition->id) =
+            (struct answer){.state = ANSWER_ERROR, .error = -30};
         require(!condition_holds(condition, platform, device), "a failed value meets no condition");
         give_value(&arena, object, condition->id);
         struct condition opposite = *condition;

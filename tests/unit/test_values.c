@@ -9,7 +9,8 @@ static struct object *device_with(struct arena *arena, enum prop_id id, const vo
 {
     struct report *report = report_new(arena);
     struct object *device = &report_add_device(report, report_add_platform(report), false)->object;
-    *answer_of(device, id) = decode(arena, &props[id], bytes, size, wire_size(props[id].wire));
+    *answer_slot(arena, device, id) =
+        decode(arena, &props[id], bytes, size, wire_size(props[id].wire));
     return device;
 }
 
@@ -22,7 +23,7 @@ static void expect(struct arena *arena, enum prop_id id, const void *bytes, size
     assert_string_equal(human_text(arena, device, id), human);
     json_object *value = value_to_json(arena, device, id);
     assert_string_equal(json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN), json);
-    assert_true(value_from_json(arena, device, id, value, answer_of(device, id)));
+    assert_true(value_from_json(arena, device, id, value, answer_slot(arena, device, id)));
     assert_string_equal(raw_text(arena, device, id), raw);
     json_object_put(value);
 }
