@@ -101,6 +101,6 @@ foreach(script IN LISTS scripts)
     string(REPLACE test_ "" test_name ${module}.${class})
     add_test(NAME ${test_name} COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/run.py ${module}.${class})
     set_tests_properties(${test_name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-      "TEST_BUILD=${PROJECT_BINARY_DIR};TEST_EMULATOR=${emulator};TEST_SANITIZED=${CLINFO_SANITIZE}")
+      "TEST_BUILD=${PROJECT_BINARY_DIR};TEST_EMULATOR=${emulator}")
   endforeach()
 endforeach()

@@ -20,7 +20,6 @@ import jsonschema
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TEST_BUILD", SOURCE / "build"))
 EMULATOR = shlex.split(os.environ.get("TEST_EMULATOR", ""))
-SANITIZED = os.environ.get("TEST_SANITIZED") == "ON"
 CLINFO = [*EMULATOR, str(BUILD / "clinfo")]
 SCHEMA = jsonschema.Draft7Validator(json.loads((SOURCE / "docs/clinfo.schema.json").read_text()))
 
@@ -97,7 +96,8 @@ class MachineTest(unittest.TestCase):
             "HOME": str(self.folder),
             "TMPDIR": str(self.make_directory("tmp")),
             "CLINFO_ROOT": str(self.root),
-            "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=66",
+            # A driver's crash must stay a crash.
+            "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=66:handle_segv=0:handle_sigbus=0",
         }
         self.write("etc/os-release", 'PRETTY_NAME="Debian 12"\nID=debian\n')
 
@@ -138,8 +138,8 @@ class MachineTest(unittest.TestCase):
         self.env["RUSTICL_ENABLE"] = "llvmpipe"
         # PoCL's memory size would follow the machine's free memory.
         self.env["POCL_MEMORY_LIMIT"] = "1"
-        # The drivers' own leaks are not ours to find.
-        self.env["ASAN_OPTIONS"] += ":detect_leaks=0"
+        # The drivers' own leaks, and Oclgrind's mismatched delete, are not ours to find.
+        self.env["ASAN_OPTIONS"] += ":detect_leaks=0:new_delete_type_mismatch=0"
 
     def use_khronos_loader(self):
         folder = os.environ.get("TEST_KHRONOS_LOADER")
