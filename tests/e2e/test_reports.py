@@ -92,9 +92,9 @@ class MockReplay(_Replay):
 class RealReplay(_Replay):
     def test_each_driver(self):
         for name in ("pocl", "rusticl", "clover", "oclgrind"):
-            self.new_machine()
-            self.add_real(name)
-            self.check_replay()
+            with self.machine(name):
+                self.add_real(name)
+                self.check_replay()
 
 
 class OtherArchitecture(MachineTest):
