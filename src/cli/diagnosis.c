@@ -30,6 +30,6 @@ void hint_at_cause(struct command *command)
             print_finding(err, finding);
         }
     }
-    text_add(&err->text, "\nclinfo --doctor says what was checked; clinfo --fix applies tried "
-                         "fixes to .icd files.\n");
+    text_add(&err->text, "\nclinfo --doctor says what was checked.\n"
+                         "clinfo --fix applies the tried fixes to .icd files.\n");
 }

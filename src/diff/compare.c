@@ -23,6 +23,18 @@ static string_list missing_from(struct arena *arena, const string_list *items,
     return missing;
 }
 
+/* PoCL 7 lists some features twice. */
+static string_list without_repeats(struct arena *arena, string_list items)
+{
+    if (items.count)
+        qsort(items.items, items.count, sizeof *items.items, by_text);
+    string_list kept = {0};
+    EACH(item, items)
+        if (item == items.items || strcmp(item[0], item[-1]) != 0)
+            LIST_ADD(arena, kept, *item);
+    return kept;
+}
+
 static bool is_set(const struct prop *prop)
 {
     return (prop->flags & PROP_WORD_LIST) || prop->format == FORMAT_BITS ||
@@ -58,7 +70,9 @@ static string_list members(struct arena *arena, const struct object *object, enu
         next_own += is_own;
         /* A name that came or went shows in the plain list already; and a partial list may hold
          * only one of a name's versions. */
-        if (is_own ? !props[id].ordered_by : !other->partial)
+        if (is_own && id == P_CL_DEVICE_OPENCL_C_FEATURES)
+            LIST_ADD(arena, items, answer->texts[i]);
+        else if (is_own ? !props[id].ordered_by : !other->partial)
             LIST_ADD(arena, items,
                      arena_printf(arena, "%s %s", answer->texts[i],
                                   version_text(arena, answer->numbers[i])));
@@ -85,8 +99,8 @@ static void compare_sets(struct arena *arena, const struct difference *differenc
     bool versions = props[change->id].format == FORMAT_NAME_VERSIONS;
     string_list old_all = versions ? members(arena, old, change->id, &whole_new) : old_sure;
     string_list new_all = versions ? members(arena, new, change->id, &whole_old) : new_sure;
-    change->added = missing_from(arena, &new_sure, &old_all);
-    change->removed = missing_from(arena, &old_sure, &new_all);
+    change->added = without_repeats(arena, missing_from(arena, &new_sure, &old_all));
+    change->removed = without_repeats(arena, missing_from(arena, &old_sure, &new_all));
 }
 
 static bool differs(struct arena *arena, const struct difference *difference, struct change *change)

@@ -47,6 +47,27 @@ static void print_change(struct page *page, const struct difference *difference,
     page_wrap(page, 6, arena_printf(arena, "%s -> %s", old, new));
 }
 
+/* Rows that came or went with an extension or a version are only named, as that is the news. */
+static void print_changes(struct page *page, const struct difference *difference)
+{
+    static const char *const headings[] = {"  now has: ", "  no longer has: "};
+    string_list named[2] = {0};
+    EACH(change, difference->changes) {
+        bool came = state_of(difference->old.object, change->id) == ANSWER_NOT_APPLICABLE;
+        bool went = state_of(difference->new.object, change->id) == ANSWER_NOT_APPLICABLE;
+        if (came || went)
+            LIST_ADD(page->arena, named[went], prop_short_name(page->arena, change->id));
+        else
+            print_change(page, difference, change);
+    }
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (!named[i].count)
+            continue;
+        page_add(page, PLAIN, "%s", headings[i]);
+        page_wrap(page, 6, joined(page->arena, &named[i], ", "));
+    }
+}
+
 void print_differences(struct page *page, const difference_list *differences)
 {
     EACH(difference, *differences) {
@@ -58,8 +79,7 @@ void print_differences(struct page *page, const difference_list *differences)
         else
             page_add(page, BOLD, "~ %s %s", what, side_title(page->arena, &difference->new));
         page_end_line(page);
-        EACH(change, difference->changes)
-            print_change(page, difference, change);
+        print_changes(page, difference);
     }
 }
 

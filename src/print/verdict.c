@@ -20,9 +20,10 @@ void print_verdict(struct page *page, const struct verdict *verdict)
     bool passed = verdict->matching >= verdict->required;
     page_add(page, passed ? GREEN : RED, passed ? "ok" : "not met");
     if (verdict->devices.count)
-        page_add(page, PLAIN, ": %zu of %zu device%s match%s, and %zu must", verdict->matching,
+        page_add(page, PLAIN, ": %zu of %zu device%s match%s (%zu required)", verdict->matching,
                  verdict->devices.count, plural(verdict->devices.count),
-                 verdict->matching == 1 ? "es" : "", verdict->required);
+                 verdict->matching == 1 || verdict->devices.count == 1 ? "es" : "",
+                 verdict->required);
     else
         page_add(page, PLAIN, ": there is no OpenCL device; run clinfo --doctor to see why");
     page_end_line(page);

@@ -98,7 +98,7 @@ class Verdicts(MachineTest):
         flags = ["--require", "type=gpu", "--require", "max-compute-units>2", "--min-devices", "2"]
         self.assertEqual(
             self.clinfo(*flags, status=1).out,
-            "not met: 1 of 3 devices matches, and 2 must\n"
+            "not met: 1 of 3 devices matches (2 required)\n"
             "  0:0 Mali-T628: matches\n"
             "  0:1 Mali-T628: fails\n    max-compute-units>2: 2\n"
             "  1:0 Sound CPU: fails\n    type=gpu: CPU\n",

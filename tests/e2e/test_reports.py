@@ -274,6 +274,17 @@ class Differences(MachineTest):
             "  extensions:\n    - cl_old\n    + cl_new\n",
         )
 
+    def test_rows_that_follow_an_extension_are_only_named_and_repeats_count_once(self):
+        listed = "CL_DEVICE_EXTENSIONS = {}\nCL_DEVICE_OPENCL_C_FEATURES = {}\n"
+        old = COMPLETE + listed.format("cl_arm_core_id", "a:3.0.0")
+        new = COMPLETE + listed.format("cl_khr_fp16", "c:3.0.0, a:3.0.0, b:3.0.0, c:3.0.0")
+        self.assertEqual(
+            self.diff([old], [new]),
+            "~ device 0:0 Complete Device\n  opencl-c-features:\n    + b, c\n"
+            "  extensions:\n    - cl_arm_core_id\n    + cl_khr_fp16\n"
+            "  now has: half-fp-config\n  no longer has: compute-units-bitfield-arm\n",
+        )
+
     def test_added_and_removed(self):
         self.assertEqual(
             self.diff([ODROID], [driver("ARM Platform", "Mali-T628", "ARM"), CPU]).count("\n"), 3
