@@ -72,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a Release build, with its tests")
     parser.add_argument("--peer", default="/usr/bin/clinfo")
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=101)
     parser.add_argument("--machine", action="store_true", help="only this machine's own drivers")
     options = parser.parse_args()
     print("| Case | Ours, ms | The peer, ms | Ratio |\n|---|---|---|---|")
@@ -93,6 +93,7 @@ def main() -> None:
         sizes = {count: mock(build, folder, count) for count in (100, 1000)}
         for count, variables in sizes.items():
             compare(options, f"Mock, {count} devices", [], variables)
+        compare(options, "Mock, 1000 devices, `--json`", ["--json"], sizes[1000])
         for count, variables in {0: vendors(folder, []), **sizes}.items():
             print(f"Peak memory with {count} devices: {peak_mebibytes(build, variables):.1f} MiB")
 

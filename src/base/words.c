@@ -56,12 +56,14 @@ string_list split(struct arena *arena, const char *string, const char *separator
 
 const char *joined(struct arena *arena, const string_list *list, const char *separator)
 {
-    struct text text = {0};
-    EACH(item, *list) {
-        text_separate(&text, 0, separator);
-        text_add(&text, *item);
-    }
-    return text_finish(&text, arena);
+    size_t size = 1;
+    EACH(item, *list)
+        size += strlen(*item) + strlen(separator);
+    char *text = arena_array(arena, size, 1);
+    char *end = text;
+    EACH(item, *list)
+        end = stpcpy(end > text ? stpcpy(end, separator) : end, *item);
+    return text;
 }
 
 const char *plural(size_t count)

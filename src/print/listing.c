@@ -38,9 +38,10 @@ static size_t tag_width(const struct printer *printer)
 static void set_tag(struct printer *printer, const struct platform *platform, const char *device)
 {
     struct arena *arena = printer->page->arena;
-    const char *tag = arena_printf(arena, "[%s/%s]", platform_tag(arena, platform), device);
-    printer->tag =
-        printer->listing.raw ? arena_printf(arena, "%-*s", (int)printer->tag_width, tag) : "";
+    if (printer->listing.raw)
+        printer->tag =
+            arena_printf(arena, "%-*s", (int)printer->tag_width,
+                         arena_printf(arena, "[%s/%s]", platform_tag(arena, platform), device));
 }
 
 static void print_tagged(struct printer *printer, size_t indent, const char *label,

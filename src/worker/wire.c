@@ -26,13 +26,13 @@ struct frame {
 static void add_frame(struct text *out, struct frame frame, const uint64_t *numbers,
                       const char *const *texts)
 {
-    size_t start = out->length;
+    frame.payload_size = (uint32_t)(frame.number_count * sizeof *numbers);
+    for (size_t i = 0; i < frame.text_count; i++)
+        frame.payload_size += (uint32_t)strlen(texts[i]) + 1;
     text_add_n(out, &frame, sizeof frame);
     text_add_n(out, numbers, frame.number_count * sizeof *numbers);
     for (size_t i = 0; i < frame.text_count; i++)
         text_add_n(out, texts[i], strlen(texts[i]) + 1);
-    frame.payload_size = (uint32_t)(out->length - start - sizeof frame);
-    memcpy(out->data + start, &frame, sizeof frame);
 }
 
 void wire_add_answer(struct text *out, struct place place, const struct answer *answer)
@@ -118,25 +118,33 @@ static bool store_frame(struct wire_reader *reader, const struct frame *frame, c
     return true;
 }
 
+/* Stores the whole frames at the start of the bytes, and returns their size. */
+static size_t store_frames(struct wire_reader *reader, const char *bytes, size_t size)
+{
+    struct frame frame;
+    size_t used = 0;
+    while (!reader->garbled && size - used >= sizeof frame) {
+        memcpy(&frame, bytes + used, sizeof frame);
+        reader->garbled = (frame.kind != FRAME_ANSWER && frame.kind != FRAME_FAILURE) ||
+                          frame.payload_size > LARGEST_FRAME;
+        if (reader->garbled || frame.payload_size > size - used - sizeof frame)
+            break;
+        reader->garbled = !store_frame(reader, &frame, bytes + used + sizeof frame);
+        used += sizeof frame + frame.payload_size;
+    }
+    return used;
+}
+
 void wire_feed(struct wire_reader *reader, const char *bytes, size_t size)
 {
     struct text *pending = &reader->pending;
-    struct frame frame;
-    size_t used = 0;
     reader->total += size;
     reader->garbled |= reader->total > LARGEST_STREAM;
-    if (reader->garbled)
+    size_t used = pending->length ? 0 : store_frames(reader, bytes, size);
+    if (reader->garbled || used == size)
         return;
-    text_add_n(pending, bytes, size);
-    while (!reader->garbled && pending->length - used >= sizeof frame) {
-        memcpy(&frame, pending->data + used, sizeof frame);
-        reader->garbled = (frame.kind != FRAME_ANSWER && frame.kind != FRAME_FAILURE) ||
-                          frame.payload_size > LARGEST_FRAME;
-        if (reader->garbled || frame.payload_size > pending->length - used - sizeof frame)
-            break;
-        reader->garbled = !store_frame(reader, &frame, pending->data + used + sizeof frame);
-        used += sizeof frame + frame.payload_size;
-    }
+    text_add_n(pending, bytes + used, size - used);
+    used = store_frames(reader, pending->data, pending->length);
     if (used)
         memmove(pending->data, pending->data + used, pending->length - used);
     text_truncate(pending, pending->length - used);
