@@ -86,6 +86,8 @@ def main() -> None:
         compare(options, "PoCL, full report", [], pocl)
         compare(options, "PoCL, `-l`", ["-l"], pocl)
         compare(options, "PoCL, `--prop CL_DEVICE_NAME`", ["--prop", "CL_DEVICE_NAME"], pocl)
+        uncached = {**pocl, "POCL_KERNEL_CACHE": "0"}
+        compare(options, "The same, with no kernel cache", ["--prop", "CL_DEVICE_NAME"], uncached)
         compare(options, "Four drivers, full report", [], four)
         compare(options, "Four drivers, `-l`", ["-l"], four)
         slow = mock(build, folder, 8, "on clBuildProgram sleep 200")
