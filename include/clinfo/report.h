@@ -151,6 +151,7 @@ struct answer *report_answer_at(struct report *report, struct place place);
 /* Stores an answer whose memory the report's arena owns; a count adds its platforms or devices.
  * The first answer at a place stands. False when the place or the value's shape is wrong. */
 bool report_store(struct report *report, struct place place, const struct answer *answer);
+struct answer number_answer(struct arena *arena, uint64_t number);
 bool answer_fits(enum prop_id id, const struct answer *answer);
 
 static inline const struct answer *answer_of(const struct object *object, enum prop_id id)

@@ -19,8 +19,8 @@ void text_add_n(struct text *text, const void *bytes, size_t length);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 
 void text_add_spaces(struct text *text, size_t count);
-/* Adds `separator` unless the text is still `start` bytes long, that is, before the first item. */
-void text_separate(struct text *text, size_t start, const char *separator);
+/* Adds `separator` unless the text is still empty, that is, before the first item. */
+void text_separate(struct text *text, const char *separator);
 /* Adds the string with control characters and invalid UTF-8 written as \xNN. */
 void text_add_shown(struct text *text, const char *string);
 void text_truncate(struct text *text, size_t length);

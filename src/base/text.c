@@ -41,9 +41,9 @@ void text_add_spaces(struct text *text, size_t count)
     memset(extend(text, count), ' ', count);
 }
 
-void text_separate(struct text *text, size_t start, const char *separator)
+void text_separate(struct text *text, const char *separator)
 {
-    if (text->length > start)
+    if (text->length)
         text_add(text, separator);
 }
 

@@ -38,7 +38,6 @@ enum status show_listing(struct command *command);
 void request_values(struct command *command);
 enum status show_values(struct command *command);
 enum status save_report(struct command *command);
-
 enum status show_diagnosis(struct command *command);
 enum status fix_machine(struct command *command);
 /* On stderr, when there is no device. */

@@ -66,16 +66,15 @@ void emit_failure(struct session *session, struct caller *caller, struct answer 
                               .detail = caller->detail};
     if (answer.state != ANSWER_ERROR && answer.state != ANSWER_MALFORMED)
         return;
+    /* Nobody promised an unadvertised query, and what a NULL platform does is each loader's choice.
+     */
+    int platform = failure.place.platform;
+    if (failure.place.forced ||
+        (platform != NOWHERE && session->report->platforms.items[platform].is_null))
+        return;
     pthread_mutex_lock(&session->sink_lock);
     session->sink->failure(session->sink->context, &failure);
     pthread_mutex_unlock(&session->sink_lock);
-}
-
-struct answer number_answer(struct arena *arena, uint64_t number)
-{
-    uint64_t *stored = arena_array(arena, 1, sizeof *stored);
-    *stored = number;
-    return (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
 }
 
 struct answer text_answer(struct arena *arena, const char *text)

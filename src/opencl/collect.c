@@ -56,8 +56,7 @@ static void ask(struct session *session, struct caller *caller, const struct tar
         answer.numbers = arena_array(&caller->scratch, answer.count, sizeof *answer.numbers);
     /* CL_INVALID_VALUE is how a driver says that it has no such query. Sound ones do, even for
      * extensions that they advertise: NVIDIA's for its semaphore types. */
-    if (!caller->slot->place.forced && !target->platform->is_null &&
-        answer.error != CL_INVALID_VALUE)
+    if (answer.error != CL_INVALID_VALUE)
         emit_failure(session, caller, answer);
     emit(session, caller, answer);
 }
@@ -74,8 +73,7 @@ static void ask_rows(struct session *session, struct caller *caller, const struc
     for (size_t i = 0; i < COUNT_OF(first); i++)
         if (prop_scope(first[i]) == scope && (session->request->wants[first[i]] & want))
             ask(session, caller, target, first[i]);
-    const struct object *object =
-        target->device ? &target->device->object : &target->platform->object;
+    const struct object *object = object_of(session, target, scope_start(scope));
     const char *absent = NULL;
     EACH_PROP_OF(id, scope)
     {

@@ -20,11 +20,8 @@ static struct answer count_answer(struct caller *caller, cl_int error, size_t co
 static bool emit_count(struct session *session, struct caller *caller, struct answer count)
 {
     const struct answer *known = report_answer_at(session->report, caller->slot->place);
-    int platform = caller->slot->place.platform;
     if (known->state == ANSWER_NOT_ASKED) {
-        /* What a NULL platform does is each loader's choice, so a refusal is nobody's fault. */
-        if (platform == NOWHERE || !session->report->platforms.items[platform].is_null)
-            emit_failure(session, caller, count);
+        emit_failure(session, caller, count);
         emit(session, caller, count);
     }
     return count.count && known->count && count.numbers[0] == known->numbers[0];

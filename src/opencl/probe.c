@@ -47,9 +47,7 @@ static struct answer creation_failure(struct caller *caller, cl_int error)
 static void emit_probed(struct session *session, struct caller *caller, struct answer answer)
 {
     /* A GPU in exclusive use says that it is not available, and nothing is wrong with it. */
-    struct place place = caller->slot->place;
-    if (!place.forced && !session->report->platforms.items[place.platform].is_null &&
-        answer.error != CL_DEVICE_NOT_AVAILABLE && answer.error != CL_INVALID_VALUE)
+    if (answer.error != CL_DEVICE_NOT_AVAILABLE && answer.error != CL_INVALID_VALUE)
         emit_failure(session, caller, answer);
     emit(session, caller, answer);
 }

@@ -51,9 +51,9 @@ void caller_begin(struct caller *caller, struct place place);
 /* Passes on the answer for the place that the caller is at, or for another. */
 void emit(struct session *session, struct caller *caller, struct answer answer);
 void emit_at(struct session *session, struct place place, struct answer answer);
-/* Passes on an error or a malformed answer as a failure of the caller's last call. */
+/* Passes on an error or a malformed answer as a failure of the caller's last call, if that call
+ * should have worked. */
 void emit_failure(struct session *session, struct caller *caller, struct answer answer);
-struct answer number_answer(struct arena *arena, uint64_t number);
 struct answer text_answer(struct arena *arena, const char *text);
 struct answer error_answer(cl_int error);
 struct answer malformed_answer(struct caller *caller, const char *why);

@@ -41,7 +41,6 @@ static void print_bit_table(struct page *page, const struct object *object, enum
     print_row(page, ROW_INDENT, prop->label,
               prop->origin ? origin_text(page->arena, object, id, "()") : "");
     for (const struct name *name = prop->names->list; name->symbol; name++) {
-
         print_row(page, (size_t)2 * ROW_INDENT, name->words, bits & name->value ? "Yes" : "No");
         unknown &= ~name->value;
     }

@@ -13,7 +13,7 @@ static const char *bit_ranges(struct arena *arena, uint64_t bits)
         unsigned last = first;
         while (last < 63 && (bits >> (last + 1) & 1))
             last++;
-        text_separate(&text, 0, ", ");
+        text_separate(&text, ", ");
         text_addf(&text, "%u", first);
         if (last > first)
             text_addf(&text, "-%u", last);
@@ -36,7 +36,7 @@ static const char *kibibytes(struct arena *arena, const struct answer *answer)
 {
     struct text text = {0};
     for (size_t i = 0; i < answer->count; i++) {
-        text_separate(&text, 0, " ");
+        text_separate(&text, " ");
         text_addf(&text, "%" PRIu64 " (%s)", answer->numbers[i],
                   size_text(arena, 1024.0 * (double)answer->numbers[i]));
     }

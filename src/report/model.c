@@ -29,6 +29,13 @@ struct answer *answer_slot(struct arena *arena, struct object *object, enum prop
     return *slot;
 }
 
+struct answer number_answer(struct arena *arena, uint64_t number)
+{
+    uint64_t *stored = arena_array(arena, 1, sizeof *stored);
+    *stored = number;
+    return (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
+}
+
 struct report *report_new(struct arena *arena)
 {
     struct report *report = arena_array(arena, 1, sizeof *report);

@@ -22,10 +22,7 @@ static bool refuse(struct reader *reader, const char *problem)
 static void set_number(struct reader *reader, struct object *object, enum prop_id id,
                        uint64_t number)
 {
-    uint64_t *stored = arena_array(reader->arena, 1, sizeof *stored);
-    *stored = number;
-    *answer_slot(reader->arena, object, id) =
-        (struct answer){.state = ANSWER_VALUE, .numbers = stored, .count = 1};
+    *answer_slot(reader->arena, object, id) = number_answer(reader->arena, number);
 }
 
 static void read_text(struct reader *reader, struct object *object, enum prop_id id,
@@ -105,7 +102,6 @@ static bool read_devices(struct reader *reader, struct platform *platform, json_
                          enum prop_id count_row)
 {
     const char *key = count_row == P_DEVICE_COUNT ? "online" : "offline";
-
     json_object *array = member(json, key, json_type_array);
     for (size_t i = 0; i < array_length(array); i++) {
         json_object *item = json_object_array_get_idx(array, i);

@@ -123,7 +123,7 @@ static string_list interop_groups(struct arena *arena, const struct prop *prop,
     struct text group = {0};
     for (size_t i = 0; i <= answer->count; i++) {
         if (i < answer->count && answer->numbers[i]) {
-            text_separate(&group, 0, " ");
+            text_separate(&group, " ");
             text_add(&group, enum_name(arena, prop->names, answer->numbers[i], wording));
         } else if (group.length) {
             LIST_ADD(arena, groups, text_finish(&group, arena));

@@ -90,10 +90,8 @@ static void merge_platforms(struct report *report, const trial_list *surveys,
               as_ocl_icd_sorts);
     EACH(platform, report->platforms)
         platform->number = (int)(platform - report->platforms.items);
-    uint64_t *count = arena_array(report->arena, 1, sizeof *count);
-    *count = report->platforms.count;
     *answer_slot(report->arena, &report->root, P_PLATFORM_COUNT) =
-        (struct answer){.state = ANSWER_VALUE, .numbers = count, .count = 1};
+        number_answer(report->arena, report->platforms.count);
 }
 
 static void merge_failures(struct report *report, const struct trial *survey, int source)
