@@ -59,7 +59,7 @@ function(embed header pattern)
   endforeach()
   file(GENERATE OUTPUT generated/${header} CONTENT "${embedded}")
 endfunction()
-embed(kernels.h src/workloads/kernels/*.cl)
+embed(kernels.h src/collect/workloads/kernels/*.cl)
 embed(html_assets.h src/print/html/assets/*)
 
 # A report of many devices spends its time in small calls between files.
@@ -69,11 +69,15 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIM
 endif()
 
 # Of the subfolders of these four, a system builds only its own.
-set(by_system "/src/(os|host|watch|application)/[^/]+/[^/]+$")
-set(folders_Linux os/posix os/linux host/unix host/linux watch/linux application/linux)
-set(folders_Darwin os/posix os/macos host/unix host/bsd host/macos watch/elsewhere application/elsewhere)
-set(folders_FreeBSD os/posix os/freebsd host/unix host/bsd host/freebsd watch/elsewhere application/elsewhere)
-set(folders_Windows os/win32 host/windows watch/elsewhere application/elsewhere)
+set(by_system "/src/(os|collect/(host|watch|target))/[^/]+/[^/]+$")
+set(folders_Linux os/posix os/linux collect/host/unix collect/host/linux
+  collect/watch/linux collect/target/linux)
+set(folders_Darwin os/posix os/macos collect/host/unix collect/host/bsd collect/host/macos
+  collect/watch/elsewhere collect/target/elsewhere)
+set(folders_FreeBSD os/posix os/freebsd collect/host/unix collect/host/bsd collect/host/freebsd
+  collect/watch/elsewhere collect/target/elsewhere)
+set(folders_Windows os/win32 collect/host/windows
+  collect/watch/elsewhere collect/target/elsewhere)
 if(NOT folders_${CMAKE_SYSTEM_NAME})
   message(FATAL_ERROR "There is no port to ${CMAKE_SYSTEM_NAME}; see docs/install.md")
 endif()
@@ -85,7 +89,7 @@ foreach(folder IN LISTS folders_${CMAKE_SYSTEM_NAME})
   list(APPEND sources ${own})
 endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL FreeBSD)
-  list(APPEND sources src/host/linux/elf.c)
+  list(APPEND sources src/collect/host/linux/elf.c)
 endif()
 add_library(clinfo-core STATIC ${sources})
 target_include_directories(clinfo-core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -26,7 +26,6 @@ void diagnose_unasked(struct report *report, const struct isolation *isolation);
 void diagnose_file(struct report *report);
 /* Sets report->host_json from this machine, and runs no driver. */
 void describe_host(struct report *report, struct host *host);
-bool diagnosis_has_error(const struct diagnosis *diagnosis);
 
 struct finding_kind {
     const char *id;

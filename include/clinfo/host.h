@@ -1,4 +1,5 @@
-/* The only code that inspects or changes the machine. Each system has a folder in src/host/.
+/* The only code that inspects or changes the machine. Each system has a folder in
+ * src/collect/host/.
  *
  * Well-known paths (/etc, /sys, /dev, the directories that are searched) are taken under `root`, so
  * that a folder can stand for a machine. Paths that come back are real ones, root included, and

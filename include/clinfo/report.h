@@ -126,11 +126,25 @@ struct finding {
     bool verified;
 };
 
+enum check_result { CHECK_NOT_TRIED, CHECK_PASSED, CHECK_FAILED, CHECK_FACT, CHECK_RESULT_COUNT };
+
+/* One line of what the doctor looked at. A CHECK_FACT only describes, as the system's name does. */
+struct check {
+    enum check_result result;
+    const char *text;
+};
+typedef LIST(struct check) check_list;
+
+/* Only HEALTH_SOUND is a pass: a kernel was seen to run, and there is no error. */
+enum health { HEALTH_UNKNOWN, HEALTH_SOUND, HEALTH_BROKEN, HEALTH_COUNT };
+
 struct diagnosis {
+    const char *headline; /* how far the target got, such as "clpeak ran 412 kernels"; or NULL */
     LIST(struct finding) findings;
-    string_list checked;
-    bool ran_no_kernel;       /* so it cannot say that no problems were found */
-    bool target_failed;       /* nor if a program did */
+    check_list checked;
+    enum health health;
+    const char *doubt; /* with HEALTH_UNKNOWN: what was not seen, such as "no kernel was run" */
+    bool ran_no_kernel;
     const char *next_command; /* for whoever sent a report that has no facts; or NULL */
 };
 
@@ -159,6 +173,14 @@ struct report {
 extern const char *const answer_state_names[ANSWER_STATE_COUNT];
 extern const char *const failure_kind_names[FAILURE_KIND_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT];
+extern const char *const check_result_names[CHECK_RESULT_COUNT];
+extern const char *const health_names[HEALTH_COUNT];
+
+size_t count_findings(const struct diagnosis *diagnosis, enum severity severity);
+/* Sets the health from the findings and the doubt. */
+void settle_health(struct diagnosis *diagnosis);
+/* The last line, such as "No problems found." or one that says what could not be told. */
+const char *diagnosis_verdict(struct arena *arena, const struct diagnosis *diagnosis);
 
 struct object new_object(struct arena *arena, enum scope scope);
 struct report *report_new(struct arena *arena);

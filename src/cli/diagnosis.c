@@ -35,7 +35,7 @@ enum status show_diagnosis(struct command *command)
     else
         print_diagnosis(&command->out, diagnosis);
     junit_add_diagnosis(command->junit, diagnosis);
-    return diagnosis_has_error(diagnosis) ? STATUS_FAILED : STATUS_DONE;
+    return diagnosis->health == HEALTH_BROKEN ? STATUS_FAILED : STATUS_DONE;
 }
 
 void hint_at_cause(struct command *command)

@@ -97,14 +97,6 @@ void describe_host(struct report *report, struct host *host)
     report->host_json = host_digest(&consultation);
 }
 
-bool diagnosis_has_error(const struct diagnosis *diagnosis)
-{
-    EACH(finding, diagnosis->findings)
-        if (finding->severity == SEVERITY_ERROR)
-            return true;
-    return false;
-}
-
 const char *plain_cause(const struct diagnosis *diagnosis)
 {
     for (size_t i = 0; diagnosis->findings.count && i < FINDING_COUNT; i++)

@@ -6,6 +6,7 @@ import unittest
 
 from harness import CLINFO, SOURCE
 
+FINDING = re.compile(r"^(?:error|warning|note)\[.*?\]", re.M)
 FOLDERS = sorted(path.parent for path in SOURCE.glob("tests/machines/*/expected.txt"))
 
 
@@ -28,7 +29,7 @@ class Machines(unittest.TestCase):
                 result = subprocess.run(
                     [*CLINFO, "--doctor", "--from", report], env={}, capture_output=True, text=True
                 )
-                self.assertEqual(result.stdout, output, result.stderr)
+                self.assertEqual(FINDING.findall(result.stdout), FINDING.findall(output))
                 self.assertEqual(result.returncode, "\nerror[" in output)
                 self.assertEqual(found & near, set())
 

@@ -1,7 +1,7 @@
 /* The model of glibc's linker, on libraries that are nothing but their headers. */
 #include "unit.h"
 
-#include "host/linux/linux.h"
+#include "collect/host/linux/linux.h"
 
 #include <elf.h>
 #include <ftw.h>

@@ -1,5 +1,5 @@
 /* The property table against the registry's list, the installed headers and its own rules. */
-#include "opencl/session.h"
+#include "collect/opencl/session.h"
 #include "unit.h"
 
 #include <CL/cl_ext.h>

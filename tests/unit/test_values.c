@@ -1,6 +1,6 @@
 /* From a driver's bytes to text and JSON, and back from JSON. */
+#include "collect/opencl/session.h"
 #include "formats/json/json_values.h"
-#include "opencl/session.h"
 #include "print/rows.h"
 #include "unit.h"
 

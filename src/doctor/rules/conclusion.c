@@ -88,9 +88,13 @@ struct diagnosis *conclude(const struct consultation *consultation, repair_list 
                          (struct repair){&draft->finding, draft->edit, draft->goal});
         }
     }
-    diagnosis->checked = account_of(consultation);
+    string_list lines = account_of(consultation);
+    EACH(line, lines)
+        LIST_ADD(arena, diagnosis->checked, (struct check){CHECK_FACT, *line});
     diagnosis->ran_no_kernel = !kernels_that_ran(consultation);
-    diagnosis->target_failed = find_draft(consultation, F_APPLICATION_FAILED, NULL);
+    if (find_draft(consultation, F_APPLICATION_FAILED, NULL))
+        diagnosis->doubt = "the program failed, and no cause was found";
+    settle_health(diagnosis);
     diagnosis->next_command = consultation->next_command;
     return diagnosis;
 }

@@ -1,10 +1,11 @@
 /* Maps a struct to JSON and back from one table, so that the two ways cannot disagree.
  *
  *   #define STRUCT struct variable
- *   SHAPE(variable_shape, TEXT_FIELD(name), TEXT_FIELD(value));
+ *   SHAPE(variable_shape, TEXT_FIELD("name", name), TEXT_FIELD("value", value));
  *   #undef STRUCT
  *
- * A key has its member's name. False, NULL, "" and an empty list or object are left out. */
+ * A key is part of the format, and never changes with its member's name. False, NULL, "" and an
+ * empty list or object are left out. */
 #ifndef CLINFO_FORMATS_FIELDS_H
 #define CLINFO_FORMATS_FIELDS_H
 
@@ -45,24 +46,27 @@ struct shape {
     const struct shape name = {sizeof(STRUCT), name##_fields, COUNT_OF(name##_fields)}
 
 /* clang-format off */
-#define FIELD(member, ...) {#member, offsetof(STRUCT, member), __VA_ARGS__}
+#define FIELD(key, member, ...) {key, offsetof(STRUCT, member), __VA_ARGS__}
 /* clang-format on */
-#define TEXT_FIELD(member) FIELD(member, .kind = FIELD_TEXT)             /* reads as "" if absent */
-#define MAYBE_TEXT_FIELD(member) FIELD(member, .kind = FIELD_MAYBE_TEXT) /* and this as NULL */
-#define TEXTS_FIELD(member) FIELD(member, .kind = FIELD_TEXTS)
-#define BOOL_FIELD(member) FIELD(member, .kind = FIELD_BOOL)
+#define TEXT_FIELD(key, member) FIELD(key, member, .kind = FIELD_TEXT) /* reads as "" if absent */
+#define MAYBE_TEXT_FIELD(key, member)                                                              \
+    FIELD(key, member, .kind = FIELD_MAYBE_TEXT) /* and this as NULL */
+#define TEXTS_FIELD(key, member) FIELD(key, member, .kind = FIELD_TEXTS)
+#define BOOL_FIELD(key, member) FIELD(key, member, .kind = FIELD_BOOL)
 /* `type` is INT, UNSIGNED or UINT64. */
-#define NUMBER_FIELD(member, type) FIELD(member, .kind = FIELD_##type)
-#define OPTIONAL_NUMBER_FIELD(member, type) FIELD(member, .kind = FIELD_##type, .optional = true)
+#define NUMBER_FIELD(key, member, type) FIELD(key, member, .kind = FIELD_##type)
+#define OPTIONAL_NUMBER_FIELD(key, member, type)                                                   \
+    FIELD(key, member, .kind = FIELD_##type, .optional = true)
 /* An enum. A name that only a later release knows reads as the first. */
-#define NAME_FIELD(member, list)                                                                   \
-    FIELD(member, .kind = FIELD_NAME, .names = (list), .count = COUNT_OF(list))
-#define OPTIONAL_NAME_FIELD(member, list)                                                          \
-    FIELD(member, .kind = FIELD_NAME, .names = (list), .count = COUNT_OF(list), .optional = true)
-#define OBJECT_FIELD(member, of) FIELD(member, .kind = FIELD_OBJECT, .shape = &(of))
-#define POINTER_FIELD(member, of) FIELD(member, .kind = FIELD_POINTER, .shape = &(of))
-#define LIST_FIELD(member, of, most)                                                               \
-    FIELD(member, .kind = FIELD_LIST, .shape = &(of), .count = (most))
+#define NAME_FIELD(key, member, list)                                                              \
+    FIELD(key, member, .kind = FIELD_NAME, .names = (list), .count = COUNT_OF(list))
+#define OPTIONAL_NAME_FIELD(key, member, list)                                                     \
+    FIELD(key, member, .kind = FIELD_NAME, .names = (list), .count = COUNT_OF(list),               \
+          .optional = true)
+#define OBJECT_FIELD(key, member, of) FIELD(key, member, .kind = FIELD_OBJECT, .shape = &(of))
+#define POINTER_FIELD(key, member, of) FIELD(key, member, .kind = FIELD_POINTER, .shape = &(of))
+#define LIST_FIELD(key, member, of, most)                                                          \
+    FIELD(key, member, .kind = FIELD_LIST, .shape = &(of), .count = (most))
 
 json_object *struct_to_json(const struct shape *shape, const void *value);
 /* Fills a zeroed struct. False if a value has the wrong type, or a list is too long. */
@@ -73,6 +77,6 @@ bool struct_from_json(struct arena *arena, const struct shape *shape, json_objec
 bool shape_has_name_key(const struct shape *shape, const char *key);
 
 extern const struct shape machine_shape, fault_shape, file_shape, variable_shape, limit_shape,
-    binary_shape, loader_shape, outcome_shape, windows_shape;
+    binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape, program_shape;
 
 #endif

@@ -33,189 +33,230 @@ static const char *const watch_methods[] = {"none", "library-calls", "system-cal
 static const char *const stages[STAGE_COUNT] = {"dies",    "no-load",   "no-entry", "no-platform",
                                                 "refused", "no-device", "unusable", "works"};
 
-/* clang-format off */
 #define STRUCT struct fault
-SHAPE(fault_shape, OPTIONAL_NAME_FIELD(code, fault_codes), TEXT_FIELD(text));
+SHAPE(fault_shape, OPTIONAL_NAME_FIELD("code", code, fault_codes), TEXT_FIELD("text", text));
 #undef STRUCT
 
 #define STRUCT struct file_facts
-SHAPE(file_shape, TEXT_FIELD(path), OBJECT_FIELD(fault, fault_shape), BOOL_FIELD(exists),
-      BOOL_FIELD(is_directory), NUMBER_FIELD(mode, UNSIGNED), NUMBER_FIELD(gid, UNSIGNED),
-      TEXT_FIELD(owner), MAYBE_TEXT_FIELD(group), BOOL_FIELD(is_own), BOOL_FIELD(process_in_group),
-      BOOL_FIELD(user_in_group));
+SHAPE(file_shape, TEXT_FIELD("path", path), OBJECT_FIELD("fault", fault, fault_shape),
+      BOOL_FIELD("exists", exists), BOOL_FIELD("is_directory", is_directory),
+      NUMBER_FIELD("mode", mode, UNSIGNED), NUMBER_FIELD("gid", gid, UNSIGNED),
+      TEXT_FIELD("owner", owner), MAYBE_TEXT_FIELD("group", group), BOOL_FIELD("is_own", is_own),
+      BOOL_FIELD("process_in_group", process_in_group), BOOL_FIELD("user_in_group", user_in_group));
 #undef STRUCT
 
 #define STRUCT struct system_facts
-SHAPE(system_shape, NAME_FIELD(kind, system_kinds), TEXT_FIELD(name), TEXT_FIELD(ids),
-      TEXT_FIELD(kernel), TEXT_FIELD(machine), TEXT_FIELD(program), TEXT_FIELD(libc),
-      MAYBE_TEXT_FIELD(board), TEXT_FIELD(board_compatible), MAYBE_TEXT_FIELD(container),
-      TEXT_FIELD(root), BOOL_FIELD(wsl), BOOL_FIELD(android), BOOL_FIELD(boots_with_nomodeset),
-      BOOL_FIELD(shows_hardware), BOOL_FIELD(is_root), TEXT_FIELD(user), TEXT_FIELD(home),
-      TEXT_FIELD(hostname));
+SHAPE(system_shape, NAME_FIELD("kind", kind, system_kinds), TEXT_FIELD("name", name),
+      TEXT_FIELD("ids", ids), TEXT_FIELD("kernel", kernel), TEXT_FIELD("machine", machine),
+      TEXT_FIELD("program", program), TEXT_FIELD("libc", libc), MAYBE_TEXT_FIELD("board", board),
+      TEXT_FIELD("board_compatible", board_compatible), MAYBE_TEXT_FIELD("container", container),
+      TEXT_FIELD("root", root), BOOL_FIELD("wsl", wsl), BOOL_FIELD("android", android),
+      BOOL_FIELD("boots_with_nomodeset", boots_with_nomodeset),
+      BOOL_FIELD("shows_hardware", shows_hardware), BOOL_FIELD("is_root", is_root),
+      TEXT_FIELD("user", user), TEXT_FIELD("home", home), TEXT_FIELD("hostname", hostname));
 #undef STRUCT
 
 #define STRUCT struct variable
-SHAPE(variable_shape, TEXT_FIELD(name), TEXT_FIELD(value));
+SHAPE(variable_shape, TEXT_FIELD("name", name), TEXT_FIELD("value", value));
 #undef STRUCT
 
 #define STRUCT struct limit
-SHAPE(limit_shape, TEXT_FIELD(what), TEXT_FIELD(option), NUMBER_FIELD(value, UINT64),
-      BOOL_FIELD(is_hard));
+SHAPE(limit_shape, TEXT_FIELD("what", what), TEXT_FIELD("option", option),
+      NUMBER_FIELD("value", value, UINT64), BOOL_FIELD("is_hard", is_hard));
 #undef STRUCT
 
 #define STRUCT struct spoilt_folder
-SHAPE(folder_shape, TEXT_FIELD(variable), TEXT_FIELD(path), OBJECT_FIELD(fault, fault_shape));
+SHAPE(folder_shape, TEXT_FIELD("variable", variable), TEXT_FIELD("path", path),
+      OBJECT_FIELD("fault", fault, fault_shape));
 #undef STRUCT
 
 #define STRUCT struct binary_facts
-SHAPE(binary_shape, OPTIONAL_NAME_FIELD(state, binary_states), OBJECT_FIELD(fault, fault_shape),
-      MAYBE_TEXT_FIELD(architecture));
+SHAPE(binary_shape, OPTIONAL_NAME_FIELD("state", state, binary_states),
+      OBJECT_FIELD("fault", fault, fault_shape), MAYBE_TEXT_FIELD("architecture", architecture));
 #undef STRUCT
 
 #define STRUCT struct load_error
-SHAPE(load_error_shape, NAME_FIELD(code, load_problems), TEXT_FIELD(subject), TEXT_FIELD(text));
+SHAPE(load_error_shape, NAME_FIELD("code", code, load_problems), TEXT_FIELD("subject", subject),
+      TEXT_FIELD("text", text));
 #undef STRUCT
 
 #define STRUCT struct missing_library
-SHAPE(missing_shape, TEXT_FIELD(name), MAYBE_TEXT_FIELD(needed_by), MAYBE_TEXT_FIELD(sought_at), MAYBE_TEXT_FIELD(found_in),
-      BOOL_FIELD(trusted), MAYBE_TEXT_FIELD(other_release));
+SHAPE(missing_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("needed_by", needed_by),
+      MAYBE_TEXT_FIELD("sought_at", sought_at), MAYBE_TEXT_FIELD("found_in", found_in),
+      BOOL_FIELD("trusted", trusted), MAYBE_TEXT_FIELD("other_release", other_release));
 #undef STRUCT
 
 #define STRUCT struct stray_library
-SHAPE(stray_shape, TEXT_FIELD(path), NAME_FIELD(origin, library_origins), TEXT_FIELD(entry),
-      MAYBE_TEXT_FIELD(system_copy));
+SHAPE(stray_shape, TEXT_FIELD("path", path), NAME_FIELD("origin", origin, library_origins),
+      TEXT_FIELD("entry", entry), MAYBE_TEXT_FIELD("system_copy", system_copy));
 #undef STRUCT
 
 #define STRUCT struct loader_facts
-SHAPE(loader_shape, MAYBE_TEXT_FIELD(path), NAME_FIELD(kind, loader_kinds),
-      TEXT_FIELD(default_directory), OBJECT_FIELD(binary, binary_shape),
-      BOOL_FIELD(reads_variables), BOOL_FIELD(reads_vendor_path), BOOL_FIELD(reads_subdirectories),
-      BOOL_FIELD(reads_layers), BOOL_FIELD(reads_layer_files));
+SHAPE(loader_shape, MAYBE_TEXT_FIELD("path", path), NAME_FIELD("kind", kind, loader_kinds),
+      TEXT_FIELD("default_directory", default_directory),
+      OBJECT_FIELD("binary", binary, binary_shape), BOOL_FIELD("reads_variables", reads_variables),
+      BOOL_FIELD("reads_vendor_path", reads_vendor_path),
+      BOOL_FIELD("reads_subdirectories", reads_subdirectories),
+      BOOL_FIELD("reads_layers", reads_layers), BOOL_FIELD("reads_layer_files", reads_layer_files));
 #undef STRUCT
 
 #define STRUCT struct icd_file
-SHAPE(icd_shape, MAYBE_TEXT_FIELD(path), MAYBE_TEXT_FIELD(variable), TEXT_FIELD(library),
-      OPTIONAL_NAME_FIELD(problem, icd_problems), TEXT_FIELD(detail),
-      OBJECT_FIELD(fault, fault_shape), BOOL_FIELD(stops_loader), BOOL_FIELD(is_link));
+SHAPE(icd_shape, MAYBE_TEXT_FIELD("path", path), MAYBE_TEXT_FIELD("variable", variable),
+      TEXT_FIELD("library", library), OPTIONAL_NAME_FIELD("problem", problem, icd_problems),
+      TEXT_FIELD("detail", detail), OBJECT_FIELD("fault", fault, fault_shape),
+      BOOL_FIELD("stops_loader", stops_loader), BOOL_FIELD("is_link", is_link));
 #undef STRUCT
 
 #define STRUCT struct registry
-SHAPE(registry_shape, OBJECT_FIELD(loader, loader_shape), MAYBE_TEXT_FIELD(variable),
-      MAYBE_TEXT_FIELD(directory), OBJECT_FIELD(directory_fault, fault_shape),
-      MAYBE_TEXT_FIELD(only_file));
+SHAPE(registry_shape, OBJECT_FIELD("loader", loader, loader_shape),
+      MAYBE_TEXT_FIELD("variable", variable), MAYBE_TEXT_FIELD("directory", directory),
+      OBJECT_FIELD("directory_fault", directory_fault, fault_shape),
+      MAYBE_TEXT_FIELD("only_file", only_file));
 #undef STRUCT
 
 #define STRUCT struct edit
-SHAPE(edit_shape, MAYBE_TEXT_FIELD(path), MAYBE_TEXT_FIELD(library), MAYBE_TEXT_FIELD(kept_as),
-      MAYBE_TEXT_FIELD(missing_directory), BOOL_FIELD(needs_root));
+SHAPE(edit_shape, MAYBE_TEXT_FIELD("path", path), MAYBE_TEXT_FIELD("library", library),
+      MAYBE_TEXT_FIELD("kept_as", kept_as),
+      MAYBE_TEXT_FIELD("missing_directory", missing_directory),
+      BOOL_FIELD("needs_root", needs_root));
 #undef STRUCT
 
 #define STRUCT struct driver
-SHAPE(driver_shape, NAME_FIELD(origin, driver_origins), OBJECT_FIELD(file, icd_shape),
-      MAYBE_TEXT_FIELD(path), TEXT_FIELD(real_path), OPTIONAL_NUMBER_FIELD(identity, UNSIGNED),
-      OBJECT_FIELD(binary, binary_shape), BOOL_FIELD(trusted), BOOL_FIELD(needs_environment),
-      LIST_FIELD(missing_at_run_time, missing_shape, FEW), OBJECT_FIELD(rewrite, edit_shape),
-      OBJECT_FIELD(disable, edit_shape), OBJECT_FIELD(addition, edit_shape), BOOL_FIELD(examined),
-      MAYBE_TEXT_FIELD(version), TEXTS_FIELD(debug_variables));
+SHAPE(driver_shape, NAME_FIELD("origin", origin, driver_origins),
+      OBJECT_FIELD("file", file, icd_shape), MAYBE_TEXT_FIELD("path", path),
+      TEXT_FIELD("real_path", real_path), OPTIONAL_NUMBER_FIELD("identity", identity, UNSIGNED),
+      OBJECT_FIELD("binary", binary, binary_shape), BOOL_FIELD("trusted", trusted),
+      BOOL_FIELD("needs_environment", needs_environment),
+      LIST_FIELD("missing_at_run_time", missing_at_run_time, missing_shape, FEW),
+      OBJECT_FIELD("rewrite", rewrite, edit_shape), OBJECT_FIELD("disable", disable, edit_shape),
+      OBJECT_FIELD("addition", addition, edit_shape), BOOL_FIELD("examined", examined),
+      MAYBE_TEXT_FIELD("version", version), TEXTS_FIELD("debug_variables", debug_variables));
 #undef STRUCT
 
 #define STRUCT struct layer
-SHAPE(layer_shape, OBJECT_FIELD(file, icd_shape), OBJECT_FIELD(disable, edit_shape));
+SHAPE(layer_shape, OBJECT_FIELD("file", file, icd_shape),
+      OBJECT_FIELD("disable", disable, edit_shape));
 #undef STRUCT
 
 #define STRUCT struct gpu
-SHAPE(gpu_shape, NAME_FIELD(vendor, gpu_vendors), TEXT_FIELD(name), TEXT_FIELD(model),
-      TEXT_FIELD(address), BOOL_FIELD(is_pci), OPTIONAL_NUMBER_FIELD(pci_device, UNSIGNED),
-      TEXT_FIELD(compatible), TEXT_FIELD(kernel_driver), BOOL_FIELD(small_bar),
-      OPTIONAL_NUMBER_FIELD(kfd_target, UNSIGNED), LIST_FIELD(nodes, file_shape, FEW));
+SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendors), TEXT_FIELD("name", name),
+      TEXT_FIELD("model", model), TEXT_FIELD("address", address), BOOL_FIELD("is_pci", is_pci),
+      OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED),
+      TEXT_FIELD("compatible", compatible), TEXT_FIELD("kernel_driver", kernel_driver),
+      BOOL_FIELD("small_bar", small_bar), OPTIONAL_NUMBER_FIELD("kfd_target", kfd_target, UNSIGNED),
+      LIST_FIELD("nodes", nodes, file_shape, FEW));
 #undef STRUCT
 
 #define STRUCT struct kernel_modules
-SHAPE(modules_shape, MAYBE_TEXT_FIELD(nvidia_version), BOOL_FIELD(has_nvidia_uvm),
-      BOOL_FIELD(has_kfd_topology), MAYBE_TEXT_FIELD(mali_gpu_info), MAYBE_TEXT_FIELD(mali_version),
-      BOOL_FIELD(has_mali_firmware));
+SHAPE(modules_shape, MAYBE_TEXT_FIELD("nvidia_version", nvidia_version),
+      BOOL_FIELD("has_nvidia_uvm", has_nvidia_uvm),
+      BOOL_FIELD("has_kfd_topology", has_kfd_topology),
+      MAYBE_TEXT_FIELD("mali_gpu_info", mali_gpu_info),
+      MAYBE_TEXT_FIELD("mali_version", mali_version),
+      BOOL_FIELD("has_mali_firmware", has_mali_firmware));
 #undef STRUCT
 
 #define STRUCT struct log_line
-SHAPE(log_line_shape, NUMBER_FIELD(priority, UNSIGNED), TEXT_FIELD(text));
+SHAPE(log_line_shape, NUMBER_FIELD("priority", priority, UNSIGNED), TEXT_FIELD("text", text));
 #undef STRUCT
 
 #define STRUCT struct kernel_log
-SHAPE(log_shape, BOOL_FIELD(asked), OBJECT_FIELD(fault, fault_shape),
-      LIST_FIELD(lines, log_line_shape, FEW));
+SHAPE(log_shape, BOOL_FIELD("asked", asked), OBJECT_FIELD("fault", fault, fault_shape),
+      LIST_FIELD("lines", lines, log_line_shape, FEW));
 #undef STRUCT
 
 #define STRUCT struct package_index
-SHAPE(packages_shape, BOOL_FIELD(asked), BOOL_FIELD(readable), TEXTS_FIELD(has));
+SHAPE(packages_shape, BOOL_FIELD("asked", asked), BOOL_FIELD("readable", readable),
+      TEXTS_FIELD("has", has));
 #undef STRUCT
 
 #define STRUCT struct variation
-SHAPE(variation_shape, BOOL_FIELD(replaces_drivers), TEXTS_FIELD(libraries), TEXTS_FIELD(variables),
-      MAYBE_TEXT_FIELD(scratch_variable), MAYBE_TEXT_FIELD(loader),
-      OPTIONAL_NUMBER_FIELD(withheld_from, UNSIGNED), OPTIONAL_NUMBER_FIELD(withheld_to, UNSIGNED),
-      BOOL_FIELD(spares_known), BOOL_FIELD(names_withheld), BOOL_FIELD(lifts_limits),
-      OPTIONAL_NUMBER_FIELD(timeout_ms, UNSIGNED));
+SHAPE(variation_shape, BOOL_FIELD("replaces_drivers", replaces_drivers),
+      TEXTS_FIELD("libraries", libraries), TEXTS_FIELD("variables", variables),
+      MAYBE_TEXT_FIELD("scratch_variable", scratch_variable), MAYBE_TEXT_FIELD("loader", loader),
+      OPTIONAL_NUMBER_FIELD("withheld_from", withheld_from, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("withheld_to", withheld_to, UNSIGNED),
+      BOOL_FIELD("spares_known", spares_known), BOOL_FIELD("names_withheld", names_withheld),
+      BOOL_FIELD("lifts_limits", lifts_limits),
+      OPTIONAL_NUMBER_FIELD("timeout_ms", timeout_ms, UNSIGNED));
 #undef STRUCT
 
 #define STRUCT struct seen_platform
-SHAPE(platform_shape, TEXT_FIELD(name), MAYBE_TEXT_FIELD(library), MAYBE_TEXT_FIELD(icd),
-      MAYBE_TEXT_FIELD(registered_as), NUMBER_FIELD(device_count, UNSIGNED));
+SHAPE(platform_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("library", library),
+      MAYBE_TEXT_FIELD("icd", icd), MAYBE_TEXT_FIELD("registered_as", registered_as),
+      NUMBER_FIELD("device_count", device_count, UNSIGNED));
 #undef STRUCT
 
 #define STRUCT struct seen_device
-SHAPE(device_shape, NUMBER_FIELD(platform, UNSIGNED), NUMBER_FIELD(number, UNSIGNED),
-      TEXT_FIELD(name), BOOL_FIELD(is_gpu), OPTIONAL_NAME_FIELD(vendor, gpu_vendors),
-      MAYBE_TEXT_FIELD(pci_address), BOOL_FIELD(located_by_uuid),
-      OPTIONAL_NUMBER_FIELD(pci_device, UNSIGNED), BOOL_FIELD(usable),
-      OPTIONAL_NAME_FIELD(kernel_state, kernel_states), TEXT_FIELD(kernel_remark));
+SHAPE(device_shape, NUMBER_FIELD("platform", platform, UNSIGNED),
+      NUMBER_FIELD("number", number, UNSIGNED), TEXT_FIELD("name", name),
+      BOOL_FIELD("is_gpu", is_gpu), OPTIONAL_NAME_FIELD("vendor", vendor, gpu_vendors),
+      MAYBE_TEXT_FIELD("pci_address", pci_address), BOOL_FIELD("located_by_uuid", located_by_uuid),
+      OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED), BOOL_FIELD("usable", usable),
+      OPTIONAL_NAME_FIELD("kernel_state", kernel_state, kernel_states),
+      TEXT_FIELD("kernel_remark", kernel_remark));
 #undef STRUCT
 
 #define STRUCT struct refusal
-SHAPE(refusal_shape, NAME_FIELD(kind, touch_kinds), TEXT_FIELD(path),
-      OBJECT_FIELD(fault, fault_shape), OPTIONAL_NUMBER_FIELD(request, UINT64), BOOL_FIELD(is_node),
-      BOOL_FIELD(is_library), BOOL_FIELD(by_a_child), BOOL_FIELD(went_on),
-      OBJECT_FIELD(library, missing_shape), OBJECT_FIELD(file, file_shape));
+SHAPE(refusal_shape, NAME_FIELD("kind", kind, touch_kinds), TEXT_FIELD("path", path),
+      OBJECT_FIELD("fault", fault, fault_shape), OPTIONAL_NUMBER_FIELD("request", request, UINT64),
+      BOOL_FIELD("is_node", is_node), BOOL_FIELD("is_library", is_library),
+      BOOL_FIELD("by_a_child", by_a_child), BOOL_FIELD("went_on", went_on),
+      OBJECT_FIELD("library", library, missing_shape), OBJECT_FIELD("file", file, file_shape));
 #undef STRUCT
 
 #define STRUCT struct observation
-SHAPE(observation_shape, NAME_FIELD(method, watch_methods),
-      OBJECT_FIELD(tracing_fault, fault_shape), LIST_FIELD(refusals, refusal_shape, FEW),
-      LIST_FIELD(libraries, stray_shape, FEW), TEXTS_FIELD(nodes), TEXTS_FIELD(home_files), TEXTS_FIELD(last_read),
-      LIST_FIELD(path_lists, variable_shape, FEW));
+SHAPE(observation_shape, NAME_FIELD("method", method, watch_methods),
+      OBJECT_FIELD("tracing_fault", tracing_fault, fault_shape),
+      LIST_FIELD("refusals", refusals, refusal_shape, FEW),
+      LIST_FIELD("libraries", libraries, stray_shape, FEW), TEXTS_FIELD("nodes", nodes),
+      TEXTS_FIELD("home_files", home_files), TEXTS_FIELD("last_read", last_read),
+      LIST_FIELD("path_lists", path_lists, variable_shape, FEW));
 #undef STRUCT
 
 #define STRUCT struct outcome
-SHAPE(outcome_shape, NAME_FIELD(stage, stages),
-      LIST_FIELD(platforms, platform_shape, MAX_PLATFORMS),
-      LIST_FIELD(devices, device_shape, MAX_DEVICES),
-      OPTIONAL_NUMBER_FIELD(failure_count, UNSIGNED), OPTIONAL_NUMBER_FIELD(death_count, UNSIGNED),
-      MAYBE_TEXT_FIELD(failure), BOOL_FIELD(timed_out), OPTIONAL_NUMBER_FIELD(platform_error, INT),
-      MAYBE_TEXT_FIELD(loaded_from), BOOL_FIELD(last_driver_stops),
-      OBJECT_FIELD(load, load_error_shape),
-      LIST_FIELD(missing, missing_shape, FEW), TEXT_FIELD(messages),
-      OBJECT_FIELD(observation, observation_shape));
+SHAPE(outcome_shape, NAME_FIELD("stage", stage, stages),
+      LIST_FIELD("platforms", platforms, platform_shape, MAX_PLATFORMS),
+      LIST_FIELD("devices", devices, device_shape, MAX_DEVICES),
+      OPTIONAL_NUMBER_FIELD("failure_count", failure_count, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("death_count", death_count, UNSIGNED),
+      MAYBE_TEXT_FIELD("failure", failure), BOOL_FIELD("timed_out", timed_out),
+      OPTIONAL_NUMBER_FIELD("platform_error", platform_error, INT),
+      MAYBE_TEXT_FIELD("loaded_from", loaded_from),
+      BOOL_FIELD("last_driver_stops", last_driver_stops),
+      OBJECT_FIELD("load", load, load_error_shape),
+      LIST_FIELD("missing", missing, missing_shape, FEW), TEXT_FIELD("messages", messages),
+      OBJECT_FIELD("observation", observation, observation_shape));
 #undef STRUCT
 
 #define STRUCT struct experiment
-SHAPE(experiment_shape, OBJECT_FIELD(variation, variation_shape), NAME_FIELD(depth, depths),
-      BOOL_FIELD(watched), OBJECT_FIELD(fault, fault_shape),
-      OBJECT_FIELD(withheld, variable_shape), OBJECT_FIELD(outcome, outcome_shape));
+SHAPE(experiment_shape, OBJECT_FIELD("variation", variation, variation_shape),
+      NAME_FIELD("depth", depth, depths), BOOL_FIELD("watched", watched),
+      OBJECT_FIELD("fault", fault, fault_shape), OBJECT_FIELD("withheld", withheld, variable_shape),
+      OBJECT_FIELD("outcome", outcome, outcome_shape));
 #undef STRUCT
 
 #define STRUCT struct machine
-SHAPE(machine_shape, OBJECT_FIELD(system, system_shape),
-      LIST_FIELD(variables, variable_shape, FEW), NUMBER_FIELD(variable_count, UNSIGNED),
-      LIST_FIELD(limits, limit_shape, FEW), NUMBER_FIELD(timeout_ms, UNSIGNED),
-      LIST_FIELD(spoilt_folders, folder_shape, FEW), MAYBE_TEXT_FIELD(spare_temporary),
-      OBJECT_FIELD(registry, registry_shape), LIST_FIELD(loaders, loader_shape, FEW),
-      LIST_FIELD(layers, layer_shape, FEW), LIST_FIELD(drivers, driver_shape, MANY),
-      MAYBE_TEXT_FIELD(android_driver), LIST_FIELD(gpus, gpu_shape, MOST_GPUS),
-      OBJECT_FIELD(modules, modules_shape), OBJECT_FIELD(kernel_log, log_shape),
-      OBJECT_FIELD(packages, packages_shape), POINTER_FIELD(windows, windows_shape),
-      OBJECT_FIELD(as_found, outcome_shape),
-      LIST_FIELD(experiments, experiment_shape, MOST_EXPERIMENTS));
+SHAPE(machine_shape, OBJECT_FIELD("system", system, system_shape),
+      LIST_FIELD("variables", variables, variable_shape, FEW),
+      NUMBER_FIELD("variable_count", variable_count, UNSIGNED),
+      LIST_FIELD("limits", limits, limit_shape, FEW),
+      NUMBER_FIELD("timeout_ms", timeout_ms, UNSIGNED),
+      LIST_FIELD("spoilt_folders", spoilt_folders, folder_shape, FEW),
+      MAYBE_TEXT_FIELD("spare_temporary", spare_temporary),
+      OBJECT_FIELD("registry", registry, registry_shape),
+      LIST_FIELD("loaders", loaders, loader_shape, FEW),
+      LIST_FIELD("layers", layers, layer_shape, FEW),
+      LIST_FIELD("drivers", drivers, driver_shape, MANY),
+      MAYBE_TEXT_FIELD("android_driver", android_driver),
+      LIST_FIELD("gpus", gpus, gpu_shape, MOST_GPUS),
+      OBJECT_FIELD("modules", modules, modules_shape),
+      OBJECT_FIELD("kernel_log", kernel_log, log_shape),
+      OBJECT_FIELD("packages", packages, packages_shape),
+      POINTER_FIELD("windows", windows, windows_shape),
+      OBJECT_FIELD("as_found", as_found, outcome_shape),
+      LIST_FIELD("experiments", experiments, experiment_shape, MOST_EXPERIMENTS));
 #undef STRUCT
-/* clang-format on */
 
 void add_machine_json(json_object *root, const struct report *report)
 {

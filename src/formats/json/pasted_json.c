@@ -26,26 +26,31 @@ struct gaps {
 static const char *const form_names[TEXT_FORM_COUNT] = {"human", "raw", "list", "amd", "json"};
 
 #define STRUCT struct failed_call
-SHAPE(failed_call_shape, TEXT_FIELD(call), NUMBER_FIELD(code, INT), NUMBER_FIELD(platform, INT),
-      NUMBER_FIELD(device, INT), MAYBE_TEXT_FIELD(log));
+SHAPE(failed_call_shape, TEXT_FIELD("call", call), NUMBER_FIELD("code", code, INT),
+      NUMBER_FIELD("platform", platform, INT), NUMBER_FIELD("device", device, INT),
+      MAYBE_TEXT_FIELD("log", log));
 #undef STRUCT
 
 #define STRUCT struct pasted
-SHAPE(pasted_shape, NAME_FIELD(form, form_names), BOOL_FIELD(cut_at_start), BOOL_FIELD(cut_inside),
-      BOOL_FIELD(cut_at_end), NUMBER_FIELD(unread_lines, UNSIGNED),
-      OPTIONAL_NUMBER_FIELD(first_unread_line, UNSIGNED), TEXTS_FIELD(other_lines),
-      LIST_FIELD(failed_calls, failed_call_shape, MAX_DEVICES), MAYBE_TEXT_FIELD(last_words),
-      BOOL_FIELD(never_started));
+SHAPE(pasted_shape, NAME_FIELD("form", form, form_names), BOOL_FIELD("cut_at_start", cut_at_start),
+      BOOL_FIELD("cut_inside", cut_inside), BOOL_FIELD("cut_at_end", cut_at_end),
+      NUMBER_FIELD("unread_lines", unread_lines, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("first_unread_line", first_unread_line, UNSIGNED),
+      TEXTS_FIELD("other_lines", other_lines),
+      LIST_FIELD("failed_calls", failed_calls, failed_call_shape, MAX_DEVICES),
+      MAYBE_TEXT_FIELD("last_words", last_words), BOOL_FIELD("never_started", never_started));
 #undef STRUCT
 
 #define STRUCT struct gap
-SHAPE(gap_shape, TEXT_FIELD(query), NUMBER_FIELD(platform, INT), NUMBER_FIELD(device, INT),
-      BOOL_FIELD(offline), BOOL_FIELD(cut), OPTIONAL_NUMBER_FIELD(unknown_bits, UNSIGNED),
-      OPTIONAL_NUMBER_FIELD(stated, UNSIGNED), OPTIONAL_NUMBER_FIELD(error, INT));
+SHAPE(gap_shape, TEXT_FIELD("query", query), NUMBER_FIELD("platform", platform, INT),
+      NUMBER_FIELD("device", device, INT), BOOL_FIELD("offline", offline), BOOL_FIELD("cut", cut),
+      OPTIONAL_NUMBER_FIELD("unknown_bits", unknown_bits, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("stated", stated, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("error", error, INT));
 #undef STRUCT
 
 #define STRUCT struct gaps
-SHAPE(gaps_shape, LIST_FIELD(gaps, gap_shape, (size_t)MAX_DEVICES * 32));
+SHAPE(gaps_shape, LIST_FIELD("gaps", gaps, gap_shape, (size_t)MAX_DEVICES * 32));
 #undef STRUCT
 
 static void find_gaps(struct arena *arena, struct gaps *gaps, const struct object *object,

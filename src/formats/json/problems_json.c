@@ -62,7 +62,15 @@ void add_diagnosis_json(json_object *root, const struct diagnosis *diagnosis)
         json_put_bool(fix, "verified", finding->verified);
         json_put_text(fix, "outcome", finding->outcome);
     }
-    json_put(root, "checked", json_texts(&diagnosis->checked));
+    json_put_text(root, "health", health_names[diagnosis->health]);
+    json_put_text(root, "doubt", diagnosis->doubt);
+    json_put_text(root, "headline", diagnosis->headline);
+    json_object *texts = json_put_array(root, "checked");
+    json_object *results = json_put_array(root, "check_results");
+    EACH(check, diagnosis->checked) {
+        json_object_array_add(texts, json_text(check->text));
+        json_object_array_add(results, json_text(check_result_names[check->result]));
+    }
     if (diagnosis->ran_no_kernel)
         json_put_bool(root, "ran_no_kernel", true);
     json_put_text(root, "next_command", diagnosis->next_command);
@@ -145,6 +153,21 @@ static string_list texts_member(struct arena *arena, json_object *json, const ch
     return list;
 }
 
+static check_list read_checks(struct arena *arena, json_object *root)
+{
+    check_list checks = {0};
+    string_list texts = texts_member(arena, root, "checked");
+    json_object *results = member(root, "check_results", json_type_array);
+    for (size_t i = 0; i < texts.count; i++) {
+        json_object *word =
+            i < array_length(results) ? json_object_array_get_idx(results, i) : NULL;
+        size_t result = name_index(check_result_names, CHECK_RESULT_COUNT, word);
+        LIST_ADD(arena, checks,
+                 (struct check){result < CHECK_RESULT_COUNT ? result : CHECK_FACT, texts.items[i]});
+    }
+    return checks;
+}
+
 bool read_diagnosis(struct report *report, json_object *root)
 {
     struct arena *arena = report->arena;
@@ -152,7 +175,9 @@ bool read_diagnosis(struct report *report, json_object *root)
     if (!array)
         return true;
     report->diagnosis = arena_array(arena, 1, sizeof *report->diagnosis);
-    report->diagnosis->checked = texts_member(arena, root, "checked");
+    report->diagnosis->checked = read_checks(arena, root);
+    report->diagnosis->headline = text_member(arena, root, "headline");
+    report->diagnosis->doubt = text_member(arena, root, "doubt");
     report->diagnosis->ran_no_kernel = flag_member(root, "ran_no_kernel");
     report->diagnosis->next_command = text_member(arena, root, "next_command");
     for (size_t i = 0; i < array_length(array); i++) {
@@ -172,5 +197,9 @@ bool read_diagnosis(struct report *report, json_object *root)
             return false;
         LIST_ADD(arena, report->diagnosis->findings, finding);
     }
+    /* 1.0.0 ran no kernel, and had no key to say so. */
+    report->diagnosis->ran_no_kernel |=
+        !json_object_object_get(root, "facts") && !json_object_object_get(root, "health");
+    settle_health(report->diagnosis);
     return true;
 }

@@ -145,9 +145,11 @@ static void add_background(struct page *page, const struct report *report,
             LIST_ADD(
                 arena, facts,
                 arena_printf(arena, "%s run at %s", run_suites[kind].name, run_time(report, kind)));
+    string_list checked = {0};
     if (report->diagnosis)
-        add_folded(page, "What was checked", report->diagnosis->checked.items,
-                   report->diagnosis->checked.count, !profile->devices.count);
+        EACH(check, report->diagnosis->checked)
+            LIST_ADD(arena, checked, check->text);
+    add_folded(page, "What was checked", checked.items, checked.count, !profile->devices.count);
     add_folded(page, "Platforms, loader and host", facts.items, facts.count,
                !profile->devices.count);
     add_folded(page, "What the drivers printed", &report->messages, report->messages != NULL,
@@ -181,14 +183,11 @@ static struct headline headline_for(struct arena *arena, const struct report *re
         return (struct headline){errors ? "error" : "warning",
                                  arena_printf(arena, "%zu error%s, %zu warning%s", errors,
                                               plural(errors), warnings, plural(warnings))};
-    if (report->diagnosis && report->diagnosis->target_failed)
-        return (struct headline){"note", "The program failed, and no cause was found"};
-    if (report->diagnosis && !report->diagnosis->ran_no_kernel)
-        return (struct headline){"good", "No problems found"};
-    if (tally->passed)
-        return (struct headline){"good", "Every workload that ran gave the right results"};
+    if (report->diagnosis)
+        return (struct headline){report->diagnosis->health == HEALTH_SOUND ? "good" : "note",
+                                 diagnosis_verdict(arena, report->diagnosis)};
     return (struct headline){
-        "note", report->diagnosis ? "No errors or warnings, but no kernel was run" : NULL};
+        "good", tally->passed ? "Every workload that ran gave the right results" : NULL};
 }
 
 static void open_report(struct page *page, const struct report *report,

@@ -34,9 +34,9 @@ void junit_add_diagnosis(struct junit *junit, const struct diagnosis *diagnosis)
                              finding->severity == SEVERITY_ERROR ? CASE_FAILED : CASE_PASSED,
                              finding->summary, finding_evidence(junit->arena, finding)});
     EACH(checked, diagnosis->checked)
-        junit_add(junit,
-                  (struct test_case){.suite = "doctor",
-                                     .name = arena_printf(junit->arena, "checked: %s", *checked)});
+        junit_add(junit, (struct test_case){
+                             .suite = "doctor",
+                             .name = arena_printf(junit->arena, "checked: %s", checked->text)});
 }
 
 void junit_add_results(struct junit *junit, const chosen_list *devices, enum run_kind kind)

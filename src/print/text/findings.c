@@ -37,32 +37,21 @@ void print_finding(struct page *page, const struct finding *finding)
 
 void print_diagnosis(struct page *page, const struct diagnosis *diagnosis)
 {
-    size_t counts[SEVERITY_COUNT] = {0};
     if (diagnosis->checked.count) {
         page_add(page, BOLD, "Checked");
         page_end_line(page);
     }
-    EACH(line, diagnosis->checked) {
+    EACH(check, diagnosis->checked) {
         page_add(page, PLAIN, "  ");
-        page_wrap(page, 4, *line);
+        page_wrap(page, 4, check->text);
     }
     EACH(finding, diagnosis->findings) {
         page_end_line(page);
         print_finding(page, finding);
-        counts[finding->severity]++;
     }
     page_end_line(page);
-    size_t errors = counts[SEVERITY_ERROR];
-    size_t warnings = counts[SEVERITY_WARNING];
-    if (errors || warnings)
-        page_add(page, errors ? RED : YELLOW, "%zu error%s, %zu warning%s.", errors, plural(errors),
-                 warnings, plural(warnings));
-    else if (diagnosis->target_failed)
-        page_add(page, PLAIN, "The program failed, and no cause was found.");
-    else if (diagnosis->ran_no_kernel)
-        page_add(page, PLAIN, "No errors or warnings, but no kernel was run.");
-    else
-        page_add(page, GREEN, "No problems found.");
+    static const enum colour colours[HEALTH_COUNT] = {YELLOW, GREEN, RED};
+    page_add(page, colours[diagnosis->health], "%s", diagnosis_verdict(page->arena, diagnosis));
     page_end_line(page);
     if (diagnosis->next_command) {
         page_end_line(page);

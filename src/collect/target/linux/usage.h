@@ -1,0 +1,40 @@
+/* What one program was seen to load and to open. */
+#ifndef CLINFO_TARGET_USAGE_H
+#define CLINFO_TARGET_USAGE_H
+
+#include "../../host/unix/unix.h"
+
+#include "clinfo/program.h"
+
+#include <sys/types.h>
+
+struct attempt {
+    const char *path;
+    int error;
+};
+
+/* What one program was seen to do. */
+struct usage {
+    const char *program;
+    struct elf_facts elf;
+    enum opencl_use use;
+    const char *loader;            /* NULL if it is built in */
+    const char *vendors_directory; /* that it read, or NULL */
+    string_list libraries;         /* in order */
+    size_t libraries_before_asking;
+    LIST(struct attempt) attempts; /* at a loader */
+    string_list icd_files;         /* that it read */
+    string_list nodes;
+    string_list refused_nodes;
+    bool outran_us; /* it loaded a library that others can change, and ended before it was read */
+    string_list launchers; /* files that may have set its variables, the latest last */
+    int failure;           /* its wait status, unless it was interrupted */
+    bool fork_failed;
+};
+
+/* Sets the program, and its ELF facts. */
+void read_program(struct arena *arena, pid_t pid, struct usage *usage);
+string_list mapped_libraries(struct arena *arena, pid_t pid);
+bool is_loader_name(const char *path);
+
+#endif

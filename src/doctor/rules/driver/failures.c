@@ -1,0 +1,243 @@
+/* Rules about drivers that crash, hang or fail: one finding for each driver's gravest failure. */
+#include "../causes.h"
+
+#include <string.h>
+
+static const struct seen_device *device_at(const struct outcome *outcome, struct place place)
+{
+    EACH(device, outcome->devices)
+        if ((int)device->platform == place.platform && (int)device->number == place.device)
+            return device;
+    return NULL;
+}
+
+static bool is_build(const struct failure *failure)
+{
+    return strcmp(failure->call, "clBuildProgram") == 0 && !failure_is_fatal(failure);
+}
+
+static struct draft *add_failure_draft(struct consultation *consultation,
+                                       const struct failure *failure, const char *name)
+{
+    if (failure->beside)
+        return add_draft(consultation, F_DRIVERS_CONFLICT, FATAL,
+                         "the driver of %s works by itself, but fails beside %s", name,
+                         failure->beside);
+    if (failure->kind == FAILURE_TIMEOUT)
+        return add_draft(consultation, F_DRIVER_HANGS, BROKEN, "the driver of %s hangs", name);
+    if (failure_is_fatal(failure))
+        return add_draft(consultation, F_DRIVER_CRASHES, BROKEN,
+                         "the driver of %s ends the program that calls it", name);
+    if (is_build(failure))
+        return add_draft(consultation, F_KERNEL_BUILD_FAILS, BROKEN,
+                         "a device of %s is listed, but cannot compile a kernel", name);
+    return add_draft(consultation, F_DRIVER_CALL_FAILS, BROKEN,
+                     "the driver of %s fails a call that should work", name);
+}
+
+/* A GPU may have another driver. Any other device that cannot be used is lost. */
+static void weigh_lost_device(const struct consultation *consultation, struct draft *draft,
+                              const struct seen_device *device)
+{
+    gpu_set gpus =
+        device->is_gpu && device->vendor ? gpus_of(consultation->machine, device->vendor) : 0;
+    bool has_spare = false;
+    EACH(other, consultation->now.devices)
+        has_spare |= other->usable && other->is_gpu && device->is_gpu && device->vendor &&
+                     other->vendor == device->vendor && other->platform != device->platform;
+    draft->blocked |= gpus;
+    if (!has_spare)
+        draft->gravity = FATAL;
+}
+
+static size_t gpu_count(const struct consultation *consultation, const struct driver_case *driver)
+{
+    size_t count = 0;
+    EACH(device, consultation->now.devices)
+        count += device->is_gpu && platform_of(&consultation->now, device) == driver->platform;
+    return count;
+}
+
+/* Of two that conflict, the one with fewer GPUs goes. */
+static void part_drivers(struct consultation *consultation, struct draft *draft,
+                         const struct driver_case *driver, const struct failure *failure)
+{
+    const struct driver_case *other = NULL;
+    EACH(candidate, consultation->drivers)
+        if (is_registered(candidate) &&
+            strcmp(candidate->facts->file.library, failure->beside) == 0)
+            other = candidate;
+    advise(draft, "remove one of them%s",
+           consultation->machine->windows
+               ? ""
+               : ", or point OCL_ICD_VENDORS at a directory that holds only one");
+    if (!driver || !other)
+        return;
+    const struct driver_case *loser =
+        gpu_count(consultation, other) < gpu_count(consultation, driver) ? other : driver;
+    if (!loser->facts->disable.path || !loser->facts->disable.kept_as)
+        return;
+    advise(draft, "keep one of them; this sets aside %s", driver_title(loser));
+    draft->goal = GOAL_NO_FAILURE;
+    remedy_by_edit(consultation, draft, loser->facts->disable, loser);
+    if (loser == other)
+        draft->remedy = with_library(draft->arena, draft->remedy, driver->facts->file.library);
+    try_remedy(consultation, draft);
+}
+
+/* Setting a driver aside is a fix only if that frees another, and if it is the driver that is at
+ * fault. */
+static void advise_on_death(struct consultation *consultation, struct draft *draft,
+                            const struct driver_case *driver, const struct failure *failure)
+{
+    draft->gravity = FATAL;
+    draft->goal = GOAL_NO_FAILURE;
+    advise(draft, "reinstall or upgrade that driver");
+    if (driver && driver->works_when_followed) {
+        add_evidence(draft, "it worked when it was tried again");
+        advise(draft, "run this again%s; if it fails again, upgrade that driver",
+               failure->kind == FAILURE_TIMEOUT ? " with a longer --timeout" : "");
+        return;
+    }
+    if (!driver || consultation->usable <= driver->usable)
+        return;
+    advise(draft, "reinstall or upgrade that driver; until then, set its file aside, so that the "
+                  "others can be used");
+    set_aside(consultation, draft, driver);
+}
+
+static void advise_on_build(struct draft *draft, const struct failure *failure)
+{
+    const struct known_message *known =
+        failure->detail ? known_driver_message(failure->detail) : NULL;
+    if (known)
+        advise(draft, "%s; %s", known->meaning, known->advice);
+    else
+        advise(draft, "a three-line kernel fails, so the driver's compiler or something that it "
+                      "needs is at fault; see the log, and reinstall or upgrade the driver");
+}
+
+static void explain_failure(struct consultation *consultation, struct driver_case *driver,
+                            const struct failure *failure)
+{
+    const char *name = failure->icd ? failure->icd : failure->library;
+    struct draft *draft = add_failure_draft(consultation, failure, name);
+    const struct seen_device *device = device_at(&consultation->now, failure->place);
+    add_evidence(draft, "library: %s", failure->library);
+    add_evidence(draft, "%s", failure_event(draft->arena, failure));
+    if (failure->detail)
+        add_evidence(draft, "%s%s", is_build(failure) ? "build log:\n" : "", failure->detail);
+    quote_output(draft, "printed", consultation->now.messages);
+    if (driver && driver->stuck)
+        add_debug_evidence(consultation, draft, driver);
+    if (driver && (gravity_of_failure(failure) == 3 || (device && !device->usable)))
+        concerns(consultation, draft, driver);
+    if (device && !device->usable)
+        weigh_lost_device(consultation, draft, device);
+    if (failure->kind == FAILURE_TIMEOUT && has_short_timeout(consultation->machine))
+        add_evidence(draft, "this run's --timeout is shorter than the usual 20 s");
+    draft->is_guess = driver && driver->stuck;
+    if (failure->beside)
+        part_drivers(consultation, draft, driver, failure);
+    else if (is_build(failure))
+        advise_on_build(draft, failure);
+    else if (dies_while_listing(failure))
+        advise_on_death(consultation, draft, driver, failure);
+    else
+        advise(draft, "upgrade that driver, or send its makers the report from clinfo --save");
+}
+
+static void explain_failed_kernel(struct consultation *consultation,
+                                  const struct driver_case *driver,
+                                  const struct seen_device *device)
+{
+    bool at_build = starts_with(device->kernel_remark, "clBuildProgram");
+    struct draft *draft =
+        add_draft(consultation, at_build ? F_KERNEL_BUILD_FAILS : F_KERNEL_RUN_FAILS, BROKEN,
+                  "device %u:%u, %s, is listed, but cannot %s a small kernel", device->platform,
+                  device->number, device->name, at_build ? "compile" : "correctly run");
+    add_evidence(draft, "%s", device->kernel_remark);
+    quote_output(draft, "printed", consultation->kernel_output);
+    if (driver) {
+        add_evidence(draft, "driver: %s", driver_title(driver));
+        add_debug_evidence(consultation, draft, driver);
+        concerns(consultation, draft, driver);
+    }
+    weigh_lost_device(consultation, draft, device);
+    draft->is_guess = true;
+    advise(draft, "reinstall or upgrade the driver; clinfo --self-test tries more kernels");
+}
+
+static void check_driver(struct consultation *consultation, struct driver_case *driver)
+{
+    const struct seen_device *failed = driver->failed_device;
+    for (size_t i = 0; !driver->listed && driver->stuck && i < driver->stuck->devices.count; i++)
+        if (driver->stuck->devices.items[i].kernel_state == KERNEL_FAILED)
+            failed = &driver->stuck->devices.items[i];
+    if (driver->explained || !((driver->failure && !driver->failure_explained) || failed) ||
+        guess_cause(consultation, driver))
+        return;
+    struct draft *limit =
+        !driver->stuck && driver->failure && gravity_of_failure(driver->failure) > 1
+            ? suspect_limits(consultation, driver)
+            : NULL;
+    if (limit) {
+        add_evidence(limit, "%s", failure_event(limit->arena, driver->failure));
+        limit->gravity = FATAL;
+    } else if (driver->failure) {
+        explain_failure(consultation, driver, driver->failure);
+    }
+    if (failed && !limit && !(driver->failure && gravity_of_failure(driver->failure) > 1))
+        explain_failed_kernel(consultation, driver, failed);
+    driver->explained = true;
+}
+
+static bool has_a_case(const struct consultation *consultation, const struct failure *failure)
+{
+    EACH(driver, consultation->drivers)
+        if (driver->failure && driver->failure->icd && failure->icd &&
+            strcmp(driver->failure->icd, failure->icd) == 0)
+            return true;
+    return false;
+}
+
+/* A report with no facts, or a library that no file was found to name. */
+static void check_other_failures(struct consultation *consultation)
+{
+    enum { MOST_DRIVERS = 256 };
+    const struct report *report = consultation->report;
+    struct request usual = doctor_request();
+    LIST(const struct failure *) gravest = {0};
+    EACH(failure, report->failures) {
+        if (!failure->library || !request_meets(&usual, report, failure) ||
+            has_a_case(consultation, failure))
+            continue;
+        const struct failure **known = NULL;
+        EACH(other, gravest)
+            if (strcmp((*other)->library, failure->library) == 0)
+                known = other;
+        if (known && gravity_of_failure(failure) > gravity_of_failure(*known))
+            *known = failure;
+        if (!known && gravest.count < MOST_DRIVERS)
+            LIST_ADD(consultation->arena, gravest, failure);
+    }
+    EACH(failure, gravest)
+        explain_failure(consultation, NULL, *failure);
+}
+
+void check_failures(struct consultation *consultation)
+{
+    if (consultation->failures_explained)
+        return;
+    EACH(driver, consultation->drivers)
+        if (!driver->first_alike)
+            check_driver(consultation, driver);
+    check_other_failures(consultation);
+    /* A vendor's own libOpenCL has no driver behind it. */
+    EACH(device, consultation->now.devices) {
+        if (device->kernel_state == KERNEL_FAILED && consultation->loader_unusable) {
+            explain_failed_kernel(consultation, NULL, device);
+            break;
+        }
+    }
+}

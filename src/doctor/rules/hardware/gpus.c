@@ -1,0 +1,188 @@
+/* Starts from the other end: each GPU in the machine should be some device. These are the causes
+ * that the kernel's own state shows. */
+#include "../causes.h"
+
+#include <string.h>
+
+static bool check_android(struct consultation *consultation)
+{
+    const struct machine *machine = consultation->machine;
+    const char *driver = machine->android_driver;
+    bool has_gpu = false;
+    EACH(device, consultation->now.devices)
+        has_gpu |= device->is_gpu && device->usable;
+    EACH(each, consultation->drafts)
+        has_gpu |= (*each)->gains_a_gpu;
+    if (!machine->system.android || !driver || has_gpu)
+        return false;
+    struct draft *draft =
+        add_draft(consultation, F_ANDROID_VENDOR_DRIVER, FATAL,
+                  "the phone has an OpenCL driver, which Termux does not use by itself");
+    add_evidence(draft, "library: %s", driver);
+    draft->blocked = consultation->settled_gpus = consultation->unserved;
+    if (strstr(driver, "mali")) {
+        advise(draft, "install Termux's package that sets it up");
+        add_command(draft, "pkg install opencl-vendor-driver");
+    } else {
+        advise(draft, "Adreno's library does not work through the loader, so put it first on the "
+                      "linker's path");
+        add_command(draft,
+                    arena_printf(draft->arena,
+                                 "export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
+                                 shell_quoted(draft->arena, directory_of(draft->arena, driver))));
+    }
+    return true;
+}
+
+static bool has_its_makers_driver(const struct consultation *consultation, const struct gpu *gpu)
+{
+    /* Intel's comes with many an image that was never meant for a GPU. */
+    EACH(driver, consultation->drivers)
+        if (families[driver->family].vendor == gpu->vendor &&
+            (gpu->vendor != GPU_INTEL || consultation->machine->system.wsl))
+            return true;
+    return false;
+}
+
+/* NVIDIA's container runtime also hides from /proc which node each of the other GPUs has. */
+static bool lacks_own_node(const struct gpu *gpu)
+{
+    EACH(node, gpu->nodes)
+        if (matches_pattern("nvidia[0-9]*", base_name(node->path)))
+            return false;
+    return strcmp(gpu->kernel_driver, "nvidia") == 0;
+}
+
+/* sysfs shows all of the host's GPUs, also to a container or a job that was given some or none. */
+static bool check_withheld(struct consultation *consultation, const struct gpu *gpu)
+{
+    const struct machine *machine = consultation->machine;
+    bool has_some = gpus_of(machine, gpu->vendor) & consultation->service.served;
+    EACH(node, gpu->nodes) {
+        bool absent = node->fault.code == FAULT_MISSING &&
+                      (machine->system.container || (has_some && gpu->vendor == GPU_NVIDIA));
+        if (!absent && !(node->fault.code == FAULT_NOT_PERMITTED && has_some))
+            continue;
+        struct draft *draft = explain_node(consultation, gpu, node);
+        if (has_some) {
+            take_as_withheld(draft);
+        } else if (consultation->usable && !has_its_makers_driver(consultation, gpu)) {
+            draft->gravity = HARMLESS;
+            draft->is_guess = false;
+        }
+        return true;
+    }
+    if (!has_some || !machine->system.container || !lacks_own_node(gpu))
+        return false;
+    struct draft *draft = add_gpu_draft(consultation, F_CONTAINER_LACKS_DEVICE, gpu,
+                                        "this container was given only some of the host's GPUs");
+    draft->gravity = HARMLESS;
+    return true;
+}
+
+static struct draft *check_binding(struct consultation *consultation, const struct gpu *gpu)
+{
+    const char *bound = gpu->kernel_driver;
+    bool nomodeset = consultation->machine->system.boots_with_nomodeset;
+    struct draft *draft;
+    if (!*bound) {
+        draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISSING, gpu,
+                              "no kernel driver has taken the GPU");
+        if (nomodeset)
+            add_evidence(draft, "the kernel was started with nomodeset");
+        advise(draft,
+               "%sinstall or load the GPU's kernel module; sudo dmesg tells if it was refused, as "
+               "under Secure Boot",
+               nomodeset ? "boot without nomodeset, or " : "");
+        draft->is_guess = true;
+        return draft;
+    }
+    if (gpu->vendor == GPU_MALI && has_word("panfrost panthor", bound) &&
+        installed(consultation, FAMILY_MALI)) {
+        draft = add_gpu_draft(
+            consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
+            "Arm's Mali library needs Arm's kernel driver, and the open one has the GPU");
+        advise(draft, "boot the board's vendor kernel or overlay, or use Mesa's rusticl with "
+                      "RUSTICL_ENABLE=panfrost");
+    } else if (strcmp(bound, "nouveau") == 0 && installed(consultation, FAMILY_NVIDIA)) {
+        draft =
+            add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
+                          "NVIDIA's library needs NVIDIA's kernel module, and nouveau has the GPU");
+        advise(draft, "install NVIDIA's kernel module, which blacklists nouveau, and reboot");
+    } else if (starts_with(bound, "vc4") && installed(consultation, FAMILY_VC4CL) &&
+               is_within_reach(gpu)) {
+        draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
+                              "VC4CL drives the GPU itself, and probably clashes with the "
+                              "kernel's vc4 driver, which has it");
+        advise(draft, "take dtoverlay=vc4-kms-v3d or vc4-fkms-v3d out of config.txt, and reboot");
+    } else {
+        return NULL;
+    }
+    add_evidence(draft, "kernel driver: %s", bound);
+    return draft;
+}
+
+static bool check_kept_for_guests(struct consultation *consultation, const struct gpu *gpu)
+{
+    if (!has_word("vfio-pci pci-stub", gpu->kernel_driver))
+        return false;
+    struct draft *draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
+                                        "the GPU is kept for virtual machines");
+    draft->gravity = consultation->usable ? HARMLESS : FATAL;
+    add_evidence(draft, "kernel driver: %s", gpu->kernel_driver);
+    advise(draft, "to use it here, unbind it from %s", gpu->kernel_driver);
+    return true;
+}
+
+/* A node that is closed is a cause of its own; one that is missing follows from the log's. */
+static void check_kernel_side(struct consultation *consultation, const struct gpu *gpu)
+{
+    struct draft *draft = explain_from_kernel_log(consultation, gpu);
+    if (!draft)
+        draft = check_binding(consultation, gpu);
+    EACH(node, gpu->nodes) {
+        if (node->fault.code == FAULT_DENIED || (node->fault.code && !draft))
+            draft = explain_node(consultation, gpu, node);
+    }
+    if ((!draft || draft->subject) && check_vendor_facts(consultation, gpu))
+        consultation->explained_gpus |= GPU_BIT(consultation->machine, gpu);
+    if (draft)
+        consultation->explained_gpus |= GPU_BIT(consultation->machine, gpu);
+}
+
+/* Another driver may serve the card while its maker's lacks a node, as ROCm does without /dev/kfd.
+ */
+static void check_served_gpu(struct consultation *consultation, const struct gpu *gpu)
+{
+    EACH(driver, consultation->drivers) {
+        if (families[driver->family].vendor != gpu->vendor || !is_registered(driver) ||
+            driver->listed || !driver->stuck)
+            continue;
+        EACH(node, gpu->nodes) {
+            if (!node->fault.code || driver->explained)
+                continue;
+            struct draft *draft = explain_node(consultation, gpu, node);
+            add_evidence(draft, "so %s cannot serve it; another driver does", driver_title(driver));
+            draft->gravity = BROKEN;
+            driver->explained = true;
+        }
+    }
+}
+
+void check_gpus(struct consultation *consultation)
+{
+    const struct machine *machine = consultation->machine;
+    if (check_android(consultation))
+        return;
+    consultation->settled_gpus = accounted_for(consultation, true);
+    EACH(gpu, machine->gpus) {
+        gpu_set bit = GPU_BIT(machine, gpu);
+        if (consultation->service.served & bit)
+            check_served_gpu(consultation, gpu);
+        else if ((consultation->settled_gpus & bit) || check_vendor_limits(consultation, gpu) ||
+                 check_kept_for_guests(consultation, gpu) || check_withheld(consultation, gpu))
+            consultation->settled_gpus |= bit;
+        else
+            check_kernel_side(consultation, gpu);
+    }
+}

@@ -1,0 +1,194 @@
+/* Rules about a program that finds no loader, or none of the drivers that it could load. */
+#include "program.h"
+
+#include <string.h>
+
+static const char *development_package(const struct consultation *consultation)
+{
+    static const char *const names[DISTRIBUTION_COUNT + 1] = {
+        [DEBIAN] = "ocl-icd-opencl-dev",
+        [UBUNTU] = "ocl-icd-opencl-dev",
+        [FEDORA] = "ocl-icd-devel",
+        [ARCH] = "ocl-icd",
+        [OPENSUSE] = "ocl-icd-devel",
+        [ALPINE] = "opencl-icd-loader-dev",
+        [DISTRIBUTION_COUNT] = "often ocl-icd-opencl-dev or ocl-icd-devel"};
+    return names[distribution_of(&consultation->machine->system)];
+}
+
+/* One that is in its way, else one that the linker would find, else the first. */
+static const struct sought_name *most_telling(const struct program *program)
+{
+    const struct sought_name *best = program->sought.items;
+    EACH(sought, program->sought) {
+        if (sought->fault.code != FAULT_MISSING)
+            return sought;
+        best = sought->searched && !best->searched ? sought : best;
+    }
+    return best;
+}
+
+static void advise_link(struct consultation *consultation, struct draft *draft,
+                        const struct sought_name *sought, const char *loader)
+{
+    struct arena *arena = draft->arena;
+    const struct application *application = consultation->report->application;
+    bool is_there = sought->fault.code != FAULT_MISSING;
+    if (is_there)
+        advise(draft, "put a link to the system's loader in that file's place");
+    else if (sought->searched && strcmp(sought->name, "libOpenCL.so") == 0)
+        advise(draft,
+               "only the loader's development package (%s) has that name: install it, or make the "
+               "link yourself; the program should open libOpenCL.so.1",
+               development_package(consultation));
+    else
+        advise(draft, "link the system's loader to where it looks");
+    if (application->enclosure.kind >= ENCLOSURE_CONTAINER) {
+        add_evidence(draft, "the link belongs inside its sandbox or image");
+        return;
+    }
+    if (!sought->searched && !is_there)
+        add_command(draft, arena_printf(arena, "sudo mkdir -p %s",
+                                        shell_quoted(arena, directory_of(arena, sought->path))));
+    add_command(draft,
+                arena_printf(arena, "sudo ln -s%s %s %s", is_there ? "fb" : "",
+                             shell_quoted(arena, loader), shell_quoted(arena, sought->path)));
+    if (application->sight.devices.count) {
+        draft->finding.verified = true;
+        draft->finding.outcome = arena_printf(arena, "with that loader it gets %s",
+                                              sight_text(arena, &application->sight));
+    }
+}
+
+void check_sought_loader(struct consultation *consultation)
+{
+    const struct application *application = consultation->report->application;
+    const struct program *program = &application->program;
+    const char *loader = application->view.loader;
+    /* Where there is no loader under any name, other rules have more to say. */
+    if (program->use != USE_SOUGHT || !program->sought.count || program->is_foreign || !loader)
+        return;
+    const struct sought_name *sought = most_telling(program);
+    struct draft *draft = add_draft(consultation, F_APPLICATION_LOADER_NOT_FOUND, FATAL,
+                                    "%s looks for %s, and finds no OpenCL loader there",
+                                    target_title(consultation->arena, application),
+                                    sought->searched ? sought->name : sought->path);
+    EACH(each, program->sought)
+        add_evidence(draft, "%s: %s",
+                     each->searched && each->fault.code == FAULT_MISSING ? each->name : each->path,
+                     each->fault.code ? each->fault.text : "the linker turns it down");
+    add_evidence(draft, "the loader is %s", loader);
+    if (strcmp(sought->path, loader) != 0)
+        advise_link(consultation, draft, sought, loader);
+}
+
+static bool has_loaded_a_driver_like_ours(const struct application *application)
+{
+    const struct program *program = &application->program;
+    bool has_all_gpu_drivers = true;
+    EACH(driver, application->shell_view.drivers)
+        has_all_gpu_drivers &= !driver->serves_gpu || list_has(&program->drivers, driver->library);
+    if (program->nodes.count || (application->shell_sight.gpus && has_all_gpu_drivers))
+        return true;
+    /* Its own build of a driver may be registered under another name. */
+    EACH(loaded, program->drivers) {
+        bool is_ours = false;
+        EACH(driver, application->shell_view.drivers)
+            is_ours |=
+                driver->found && !driver->is_foreign && strcmp(driver->library, *loaded) == 0;
+        if (!is_ours)
+            return true;
+    }
+    return !application->shell_sight.gpus && program->drivers.count;
+}
+
+void check_architecture(struct consultation *consultation)
+{
+    struct arena *arena = consultation->arena;
+    const struct application *application = consultation->report->application;
+    const struct program *program = &application->program;
+    if (!program->is_foreign || program->use == USE_NONE ||
+        has_loaded_a_driver_like_ours(application))
+        return;
+    bool lacks_loader = program->use == USE_SOUGHT;
+    struct draft *draft = add_draft(
+        consultation, F_APPLICATION_ARCHITECTURE, FATAL, "%s is built for %s, and the %s for %s",
+        target_title(arena, application), program->architecture,
+        lacks_loader ? "loader and the drivers" : "drivers", consultation->machine->system.program);
+    EACH(sought, program->sought)
+        add_evidence(draft, "it found no %s that it can load", sought->name);
+    EACH(driver, application->shell_view.drivers)
+        if (driver->serves && !list_has(&program->drivers, driver->library))
+            add_evidence(draft, "%s names %s, which it did not load", driver->file,
+                         driver->library);
+    add_both_sights(draft, application);
+    advise(draft,
+           "use a build of the program for %s, or install the %s for %s too (Debian's packages "
+           "end in :i386 or :armhf, and Fedora's in .i686); an .icd file that names its library "
+           "with no folder serves both",
+           consultation->machine->system.program,
+           lacks_loader ? "loader (ocl-icd) and the driver" : "driver", program->architecture);
+}
+
+static void advise_on_enclosed_drivers(struct draft *draft, const struct enclosure *enclosure)
+{
+    if (enclosure->kind == ENCLOSURE_FLATPAK) {
+        advise(draft,
+               "a Flatpak cannot load the host's drivers: it needs its runtime's extension "
+               "for this GPU (org.freedesktop.Platform.GL.*), which for NVIDIA must have the "
+               "host's version; or use a build that is not a Flatpak");
+        add_command(draft, "flatpak update");
+    } else if (enclosure->kind == ENCLOSURE_SNAP) {
+        advise(draft, "a snap has only the drivers that it brings, and NVIDIA's through the opengl "
+                      "interface; if that is not enough, use a build that is not a snap");
+        add_command(draft, arena_printf(draft->arena, "sudo snap connect %s:opengl",
+                                        shell_quoted(draft->arena, enclosure->name)));
+    } else if (enclosure->kind == ENCLOSURE_CONTAINER) {
+        advise(draft, "install the loader (ocl-icd) and the GPU's OpenCL driver in the container's "
+                      "image; NVIDIA's comes with --gpus all, but its nvidia.icd does not");
+    } else {
+        advise(draft, "take away the mount that hides it; in a unit, see InaccessiblePaths=, "
+                      "TemporaryFileSystem= and ProtectHome=");
+    }
+}
+
+bool has_driver(const struct view *view, const char *library)
+{
+    EACH(driver, view->drivers)
+        if (driver->found &&
+            (!library || strcmp(base_name(driver->library), base_name(library)) == 0))
+            return true;
+    return false;
+}
+
+void check_enclosed_drivers(struct consultation *consultation)
+{
+    const struct application *application = consultation->report->application;
+    const struct view *view = &application->view;
+    bool is_untried = !application->sight.known;
+    if (!application->enclosure.kind || !view->known || view->loader_is_driver ||
+        application->program.nodes.count || (is_untried && view->variable) ||
+        (!is_untried && (!loses_what_matters(application) || application->changes.count)))
+        return;
+    bool has_none = !view->loader || !has_driver(view, NULL);
+    string_list lacking = {0};
+    EACH(driver, application->shell_view.drivers)
+        if (has_none ? driver->serves : driver->serves_gpu && !has_driver(view, driver->library))
+            LIST_ADD(consultation->arena, lacking, driver->library);
+    if (!lacking.count)
+        return;
+    struct draft *draft = add_draft(
+        consultation, F_APPLICATION_SANDBOX, has_none || !is_untried ? FATAL : DOUBTFUL,
+        "%s runs in %s, which lacks %s", target_title(consultation->arena, application),
+        enclosure_text(application->enclosure.kind),
+        view->loader ? "this shell's OpenCL driver" : "the OpenCL loader, libOpenCL.so.1");
+    add_evidence(draft, "this shell's devices come from %s", joined(draft->arena, &lacking, ", "));
+    if (view->directory && !view->drivers.count)
+        add_evidence(draft, "there, %s %s", view->directory,
+                     view->directory_exists ? "has no .icd file" : "does not exist");
+    EACH(driver, view->drivers)
+        add_evidence(draft, "there, %s names %s%s", driver->file, driver->library,
+                     driver->found ? "" : ", which is not found");
+    add_both_sights(draft, application);
+    advise_on_enclosed_drivers(draft, &application->enclosure);
+}

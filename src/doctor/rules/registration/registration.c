@@ -1,0 +1,193 @@
+/* Rules about .icd files that are broken. */
+#include "../causes.h"
+
+#include <string.h>
+
+static const char *origin_of(const struct driver_case *driver)
+{
+    const char *origin = icd_origin(&driver->facts->file);
+    return origin ? origin : driver->facts->file.library;
+}
+
+static struct draft *add_file_draft(struct consultation *consultation, enum finding_id id,
+                                    const struct driver_case *driver, const char *complaint)
+{
+    /* It is a fact only if the loader did stop. */
+    bool stops = driver->facts->file.stops_loader && consultation->report->separated;
+    struct draft *draft =
+        add_draft(consultation, id, stops ? FATAL : BROKEN, "%s %s", origin_of(driver), complaint);
+    if (*driver->facts->file.library)
+        concerns(consultation, draft, driver);
+    if (stops) {
+        draft->goal = GOAL_NO_FAILURE;
+        add_evidence(draft, "this loader hangs or crashes on such a file, in every OpenCL program");
+    }
+    return draft;
+}
+
+void set_aside(struct consultation *consultation, struct draft *draft,
+               const struct driver_case *driver)
+{
+    const struct edit *edit = &driver->facts->disable;
+    if (consultation->machine->windows) {
+        windows_disable(consultation, draft, driver);
+        return;
+    }
+    if (!draft->finding.advice)
+        advise(draft, driver->facts->file.path ? "set the file aside" : "correct the variable");
+    if (!edit->path || !edit->kept_as)
+        return;
+    remedy_by_edit(consultation, draft, *edit, driver);
+    if (draft->goal != GOAL_DEVICE)
+        try_remedy(consultation, draft);
+}
+
+bool works_alone(const struct driver_case *driver)
+{
+    return driver->alone && usable_in(driver->alone);
+}
+
+struct driver_case *replacement_for(const struct consultation *consultation,
+                                    const struct driver_case *lost)
+{
+    struct driver_case *best = NULL;
+    EACH(driver, consultation->drivers) {
+        const struct driver *facts = driver->facts;
+        bool alike =
+            strcmp(base_name(facts->file.library), base_name(lost->facts->file.library)) == 0 ||
+            (driver->family == lost->family && lost->family != FAMILY_OTHER);
+        if (facts->origin == ORIGIN_SEARCH && facts->path && alike &&
+            facts->binary.state == BINARY_USABLE &&
+            (!best || (works_alone(driver) && !works_alone(best))))
+            best = driver;
+    }
+    return best;
+}
+
+/* Two broken files for one library must not both be mended, or it would be registered twice. */
+static void rewrite_as(struct consultation *consultation, struct draft *draft,
+                       const struct driver_case *file, struct driver_case *driver,
+                       const char *library)
+{
+    const char *real = *driver->facts->real_path ? driver->facts->real_path : library;
+    const struct draft *earlier = draft_about(consultation, real);
+    if (earlier && earlier->edit.path) {
+        add_evidence(draft, "%s is for the same library", earlier->edit.path);
+        draft->finding.advice = NULL;
+        draft->blocked = 0;
+        draft->blocks_cpu_driver = false;
+        set_aside(consultation, draft, file);
+        return;
+    }
+    struct edit edit = file->facts->rewrite;
+    edit.library = library;
+    draft->subject = real;
+    remedy_by_edit(consultation, draft, edit, file);
+    if (driver->facts->trusted && driver->facts->binary.state == BINARY_USABLE)
+        follow_driver(consultation, driver, library, draft);
+}
+
+static void explain_lost_library(struct consultation *consultation, struct driver_case *driver)
+{
+    const struct driver *facts = driver->facts;
+    struct driver_case *found = facts->path ? driver : replacement_for(consultation, driver);
+    struct draft *draft = add_file_draft(consultation, F_ICD_LIBRARY_MISSING, driver,
+                                         "names a library that cannot be found");
+    add_evidence(draft,
+                 strchr(facts->file.library, '/')
+                     ? "%s does not exist"
+                     : "%s is not in the linker's cache or on LD_LIBRARY_PATH (which sudo clears)",
+                 facts->file.library);
+    if (!found || !facts->file.path) {
+        advise(draft, "reinstall the driver, or if it was removed on purpose, %s",
+               facts->file.path ? "set the file aside" : "correct the variable");
+        set_aside(consultation, draft, driver);
+        return;
+    }
+    if (found == driver)
+        add_evidence(draft, "found instead: %s", facts->path);
+    else
+        add_evidence(draft, "found instead: %s (%s)", found->facts->path,
+                     driver_state(consultation, found));
+    advise(draft, "name the library by its real path");
+    rewrite_as(consultation, draft, driver, found, found->facts->path);
+}
+
+static void explain_malformed(struct consultation *consultation, struct driver_case *driver)
+{
+    struct draft *draft = add_file_draft(consultation, F_ICD_MALFORMED, driver,
+                                         "is not in the form that the loader takes");
+    add_evidence(draft, "%s, so the loader looks for the wrong name", driver->facts->file.detail);
+    if (driver->first_alike) {
+        add_evidence(draft, "%s registers the same library", origin_of(driver->first_alike));
+        set_aside(consultation, draft, driver);
+        return;
+    }
+    advise(draft, "write it as one plain line");
+    rewrite_as(consultation, draft, driver, driver, driver->facts->file.library);
+    explain_bad_binary(consultation, driver);
+}
+
+static void explain_unreadable(struct consultation *consultation, const struct driver_case *driver)
+{
+    const struct icd_file *file = &driver->facts->file;
+    struct draft *draft = add_file_draft(consultation, F_ICD_UNREADABLE, driver, "cannot be read");
+    add_evidence(draft, "%s", file->detail);
+    if (file->fault.code != FAULT_DENIED || !file->path) {
+        set_aside(consultation, draft, driver);
+        return;
+    }
+    draft->blocks_cpu_driver = true;
+    advise(draft, "let every user read it");
+    add_command(draft, arena_printf(draft->arena, "sudo chmod a+r %s",
+                                    shell_quoted(draft->arena, file->path)));
+}
+
+static void check_registered(struct consultation *consultation, struct driver_case *driver)
+{
+    const struct icd_file *file = &driver->facts->file;
+    size_t before = consultation->drafts.count;
+    if (file->problem == ICD_UNREADABLE)
+        explain_unreadable(consultation, driver);
+    else if (file->problem == ICD_EMPTY && file->path)
+        set_aside(consultation,
+                  add_file_draft(consultation, F_ICD_EMPTY, driver, "names no library"), driver);
+    else if (file->problem == ICD_NAMES_LOADER)
+        set_aside(consultation,
+                  add_file_draft(consultation, F_ICD_NAMES_LOADER, driver,
+                                 "names the loader itself, and not a driver"),
+                  driver);
+    else if (file->problem != ICD_EMPTY && is_lost(driver))
+        explain_lost_library(consultation, driver);
+    else if (file->problem == ICD_MALFORMED)
+        explain_malformed(consultation, driver);
+    else if (!driver->platform && !driver->first_alike)
+        explain_bad_binary(consultation, driver);
+    driver->explained |= consultation->drafts.count > before && !driver->stuck;
+}
+
+void check_registrations(struct consultation *consultation)
+{
+    struct arena *arena = consultation->arena;
+    const struct registry *registry = &consultation->machine->registry;
+    if (registry->directory && registry->directory_fault.code == FAULT_DENIED) {
+        struct draft *draft = add_draft(consultation, F_ICD_UNREADABLE, FATAL, "%s cannot be read",
+                                        registry->directory);
+        add_evidence(draft, "%s", registry->directory_fault.text);
+        advise(draft, "let every user read it");
+        add_command(draft,
+                    arena_printf(arena, "sudo chmod a+rx %s %s",
+                                 shell_quoted(arena, directory_of(arena, registry->directory)),
+                                 shell_quoted(arena, registry->directory)));
+        draft->blocked = consultation->unserved;
+        return;
+    }
+    /* A link's target is mended first, and the link with it. */
+    for (int links = 0; links < 2; links++)
+        EACH(driver, consultation->drivers)
+            if (driver->facts->origin == ORIGIN_REGISTERED && driver->facts->file.is_link == links)
+                check_registered(consultation, driver);
+    EACH(driver, consultation->drivers)
+        if (driver->facts->origin != ORIGIN_REGISTERED && driver->facts->path)
+            check_unregistered(consultation, driver);
+}
