@@ -28,7 +28,8 @@ struct pasted {
     bool cut_at_start;
     bool cut_inside;
     bool cut_at_end;
-    unsigned unread_lines;      /* without blank lines, fences and prompts */
+    bool filtered;         /* by grep or the like, so that a cut says nothing of how clinfo ended */
+    unsigned unread_lines; /* without blank lines, fences and prompts */
     unsigned first_unread_line; /* of those between two lines of the dump, or 0 */
     string_list other_lines;    /* prompts and unread lines, where drivers' messages are */
     failed_call_list failed_calls;

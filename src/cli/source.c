@@ -11,6 +11,15 @@ static const char *file_name(struct command *command, const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : redact_text_if_asked(command, path);
 }
 
+const char *input_file(struct arena *arena, const char *path)
+{
+    const char *colon = strrchr(path, ':');
+    if (!colon || !colon[1] || path_exists(path))
+        return path;
+    const char *file = arena_copy_n(arena, path, (size_t)(colon - path));
+    return strcmp(file, "-") == 0 || path_exists(file) ? file : path;
+}
+
 static dump_list read_file_quietly(struct command *command, struct arena *arena, const char *path,
                                    unsigned skipped_parts)
 {

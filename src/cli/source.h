@@ -4,6 +4,10 @@
 
 #include "command.h"
 
+/* The file that an argument names. That is FILE for FILE:LINE and FILE:MACHINE, unless a file has
+ * the whole name. */
+const char *input_file(struct arena *arena, const char *path);
+
 /* Each run in the file, with all of its memory in `arena`. Says on stderr what was read of pasted
  * text. Empty after a complaint. */
 dump_list read_dumps(struct command *command, struct arena *arena, const char *path,

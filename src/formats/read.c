@@ -44,7 +44,7 @@ dump_list dumps_parse(const struct reading *reading, char *bytes, size_t size, c
         *start == '{' || (*start == '[' && strchr("[{\"]", *after_json_space(start + 1)));
     struct report *report = is_json ? read_document(&document, size) : NULL;
     if (report)
-        LIST_ADD(reading->arena, dumps, (struct dump){report, 1, false});
+        LIST_ADD(reading->arena, dumps, (struct dump){.report = report, .first_line = 1});
     else
         dumps = read_paste(reading, bytes, size, problem);
     if (!dumps.count && !*problem)

@@ -38,6 +38,8 @@ static void add_count(struct text *text, size_t listed, uint64_t stated, const c
 
 const char *pasted_cuts(struct arena *arena, const struct pasted *pasted)
 {
+    if (pasted->filtered)
+        return "only a part of the output";
     string_list places = {0};
     if (pasted->cut_at_start)
         LIST_ADD(arena, places, "at the start");

@@ -152,7 +152,7 @@ dump_list finish_runs(struct runs_found *found, const char **problem)
         other = give_other_lines(found, other, dump, next);
         if (!dump->is_json)
             finish_dump(dump);
-        LIST_ADD(found->arena, dumps, (struct dump){dump->report, dump->first_line, true});
+        LIST_ADD(found->arena, dumps, (struct dump){dump->report, dump->first_line, true, NULL});
     }
     if (found->room)
         return dumps;
@@ -173,6 +173,6 @@ dump_list failed_start(struct runs_found *found)
     dump->pasted->last_words = found->last_words;
     dump->pasted->never_started = dump->pasted->cut_at_end = dump->report->platforms_missing = true;
     mark_as_text(dump->report);
-    LIST_ADD(found->arena, dumps, (struct dump){dump->report, 1, true});
+    LIST_ADD(found->arena, dumps, (struct dump){dump->report, 1, true, NULL});
     return dumps;
 }

@@ -2,6 +2,8 @@
  * only what it supports, so a count that is unknown proves nothing. */
 #include "pasted.h"
 
+#include <string.h>
+
 enum { MOST_PLATFORMS_NAMED = 16 };
 
 static const char *name_of(const struct platform *platform)
@@ -93,6 +95,9 @@ static void explain_old_loader(struct consultation *consultation)
     const struct platform *newest = NULL;
     unsigned version = loader;
     EACH(platform, report->platforms) {
+        /* macOS has a framework in place of a loader, which nobody can upgrade. */
+        if (!*declared && strcmp(name_of(platform), "Apple") == 0)
+            return;
         unsigned own = opencl_version(text_of(&platform->object, P_CL_PLATFORM_VERSION, ""));
         newest = own > version ? platform : newest;
         version = own > version ? own : version;
@@ -118,8 +123,10 @@ static void explain_cuts(struct consultation *consultation)
     struct draft *draft =
         add_draft(consultation, F_REPORT_INCOMPLETE, lists_all ? HARMLESS : DOUBTFUL,
                   "the dump is %s%s", cuts, lists_all ? "" : ", so there may be more devices");
+    const struct pasted *pasted = report->pasted;
+    bool may_have_died = pasted->cut_at_end && !pasted->cut_at_start && !pasted->filtered;
     advise(draft, "ask for the whole output%s",
-           report->pasted->cut_at_end ? "; if that is all, a driver crashed or hung there" : "");
+           may_have_died ? "; if that is all, a driver crashed or hung there" : "");
 }
 
 void check_pasted(struct consultation *consultation)
