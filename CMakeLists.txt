@@ -68,16 +68,16 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIM
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 endif()
 
-# Of the subfolders of these four, a system builds only its own.
-set(by_system "/src/(os|collect/(host|watch|target))/[^/]+/[^/]+$")
+# Of the subfolders of these five, a system builds only its own.
+set(by_system "/src/(os|collect/(calls|host|watch|target))/[^/]+/[^/]+$")
 set(folders_Linux os/posix os/linux collect/host/unix collect/host/linux
-  collect/watch/linux collect/target/linux)
+  collect/calls/elsewhere collect/watch/linux collect/target/linux)
 set(folders_Darwin os/posix os/macos collect/host/unix collect/host/bsd collect/host/macos
-  collect/watch/elsewhere collect/target/elsewhere)
+  collect/calls/elsewhere collect/watch/elsewhere collect/target/elsewhere)
 set(folders_FreeBSD os/posix os/freebsd collect/host/unix collect/host/bsd collect/host/freebsd
-  collect/watch/elsewhere collect/target/elsewhere)
+  collect/calls/elsewhere collect/watch/elsewhere collect/target/elsewhere)
 set(folders_Windows os/win32 collect/host/windows
-  collect/watch/elsewhere collect/target/elsewhere)
+  collect/calls/elsewhere collect/watch/elsewhere collect/target/elsewhere)
 if(NOT folders_${CMAKE_SYSTEM_NAME})
   message(FATAL_ERROR "There is no port to ${CMAKE_SYSTEM_NAME}; see docs/install.md")
 endif()

@@ -77,6 +77,7 @@ bool struct_from_json(struct arena *arena, const struct shape *shape, json_objec
 bool shape_has_name_key(const struct shape *shape, const char *key);
 
 extern const struct shape machine_shape, fault_shape, file_shape, variable_shape, limit_shape,
-    binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape, program_shape;
+    binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape, program_shape,
+    calls_shape;
 
 #endif

@@ -1,0 +1,16 @@
+#include "clinfo/calls.h"
+
+#include <string.h>
+
+bool saw_all_calls(const struct calls *calls)
+{
+    return calls && !calls->unavailable && !calls->unseen.count;
+}
+
+const uint64_t *number_named(const number_list *numbers, const char *name)
+{
+    EACH(number, *numbers)
+        if (strcmp(number->name, name) == 0)
+            return &number->value;
+    return NULL;
+}
