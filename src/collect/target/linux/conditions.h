@@ -13,6 +13,7 @@ enum space {
     SPACE_IPC,
     SPACE_NAMES,
     SPACE_NETWORK,
+    SPACE_CONTROL_GROUPS,
     SPACE_PIDS,
     SPACE_MOUNTS,
     SPACE_ROOT, /* its root folder, which is no namespace but is held as one is */
@@ -58,9 +59,9 @@ enum purpose {
     TO_TRY,
 };
 /* Runs `work` in a child that has the target's ids, view and working folder, and no more rights.
- * Returns the report that `work` made, or NULL with errno set. */
+ * Returns the report that `work` made, or NULL with `*problem` naming the step that failed. */
 struct report *as_target(struct host *host, const struct conditions *conditions,
-                         enum purpose purpose, struct report *(*work)(void *context),
-                         void *context);
+                         enum purpose purpose, struct report *(*work)(void *context), void *context,
+                         const char **problem);
 
 #endif

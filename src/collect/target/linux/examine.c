@@ -65,9 +65,11 @@ static void look_around(struct examination *examination)
     look_from_shell(examination->isolation, facts);
     EACH(need, facts->needs)
         reason_about_need(host, target, need);
-    const struct report *seen = target->conditions.closed ? NULL
-                                                          : as_target(host, &target->conditions,
-                                                                      TO_LOOK, look, examination);
+    const char *problem = NULL;
+    const struct report *seen =
+        target->conditions.closed
+            ? NULL
+            : as_target(host, &target->conditions, TO_LOOK, look, examination, &problem);
     if (seen)
         *facts = *seen->application;
     else
@@ -99,16 +101,11 @@ static struct report *examine(struct examination *examination)
     facts->untried = why_not_try(host->arena, target);
     choose_offered(isolation, target);
     try_groups(isolation, target);
-    struct report *report =
-        facts->untried ? NULL : as_target(host, &target->conditions, TO_TRY, stand_in, examination);
+    struct report *report = facts->untried ? NULL
+                                           : as_target(host, &target->conditions, TO_TRY, stand_in,
+                                                       examination, &facts->untried);
     if (report)
         return with_our_trust(host, report);
-    /* That is how the kernel refuses a new process there. */
-    if (!facts->untried && errno == ENOMEM && target->conditions.spaces[SPACE_PIDS])
-        facts->untried = "its namespace of processes has ended";
-    if (!facts->untried)
-        facts->untried =
-            arena_printf(host->arena, "a worker could not take its place: %s", strerror(errno));
     suspect_differences(host->arena, target, &host->environment);
     return diagnosed(examination, isolation);
 }

@@ -10,8 +10,8 @@
 
 enum { LARGEST_PROC_FILE = 16 << 20, MOST_LIBRARIES = 2000 };
 
-const char *const space_links[SPACE_COUNT] = {"ns/user", "ns/ipc", "ns/uts", "ns/net",
-                                              "ns/pid",  "ns/mnt", "root"};
+const char *const space_links[SPACE_COUNT] = {"ns/user",   "ns/ipc", "ns/uts", "ns/net",
+                                              "ns/cgroup", "ns/pid", "ns/mnt", "root"};
 
 static const char *read_in(struct arena *arena, const char *folder, const char *name, size_t *size)
 {
