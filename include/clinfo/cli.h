@@ -7,6 +7,9 @@
 /* In rising order of gravity. */
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_TROUBLE };
 
+/* Stands among the properties of --get for a device's P:D. */
+#define GET_ID PROP_COUNT
+
 struct options {
     const struct mode *mode;
     struct listing listing;
@@ -29,6 +32,7 @@ struct options {
     const char *old_report; /* the first file of --diff */
     string_list files;      /* of --compare */
     string_list ignored;    /* the names after --ignore, as typed; the mode checks them */
+    /* Files to write, each with a row in output_files.c. Stdout is "-", whatever name it had. */
     const char *save;
     const char *junit;
     const char *completion; /* the list that --complete names */

@@ -33,6 +33,8 @@ bool path_exists(const char *path);
 bool entry_exists(const char *path);
 bool is_directory(const char *path);
 bool same_file(const char *a, const char *b);
+/* Whether `file` is open on that very file or pipe. Never so for a terminal or the null device. */
+bool is_open_as(const char *path, int file);
 const char *base_name(const char *path);
 const char *directory_of(struct arena *arena, const char *path);
 /* The path itself when it does not resolve. */
@@ -53,6 +55,10 @@ int read_input(const char *path, size_t limit, struct text *out);
  * A failure leaves it as it was. A pipe, a device, and a file that this process was handed open, as
  * /dev/stdout names one, are written to where they stand. Returns errno. */
 int write_output(struct arena *arena, const char *path, const char *text);
+/* The open file that write_output() would write to where it stands, or -1. */
+int output_descriptor(struct arena *arena, const char *path);
+/* Where write_output() would write, whether or not a file is there yet. */
+const char *behind_links(struct arena *arena, const char *path);
 int write_all(int file, const char *bytes, size_t size);
 /* Replaces the file all at once, or leaves it as it was. Returns errno. */
 int write_atomically(struct arena *arena, const char *path, const char *bytes, size_t size,

@@ -1,8 +1,6 @@
 /* Which mode the options mean, and which of them do not go together. */
 #include "command.h"
 
-#include <string.h>
-
 static enum option_id first_of(option_set set)
 {
     return (enum option_id)__builtin_ctzll(set);
@@ -84,6 +82,9 @@ static const char *check_pairs(const struct parser *parser)
             return arena_printf(parser->arena, "%s cannot be used with %s; give one",
                                 spelt(parser->arena, exclusive[i][0]),
                                 spelt(parser->arena, exclusive[i][1]));
+    EACH(id, options->gets)
+        if (*id == GET_ID && options->mode != &get_mode)
+            return "--get id is no property to compare; -d chooses a device by it";
     if ((parser->seen & TARGET_OPTIONS) &&
         (runs_needed(&options->requirements) | runs_needed(&options->selection)))
         return "the self-test and the benchmark run in this shell's conditions, so they say "
@@ -113,28 +114,6 @@ static const char *place_operands(const struct parser *parser)
     return NULL;
 }
 
-static bool would_replace(const char *output, const char *input)
-{
-    return input && strcmp(input, "-") != 0 && same_file(output, input);
-}
-
-static const char *check_junit_file(const struct options *options)
-{
-    const char *junit = options->junit;
-    if (!junit)
-        return NULL;
-    if (options->save && (strcmp(junit, options->save) == 0 || would_replace(junit, options->save)))
-        return "--save and --junit name the same file";
-    bool is_input =
-        would_replace(junit, options->from) || would_replace(junit, options->old_report);
-    EACH(file, options->files)
-        is_input |= would_replace(junit, *file);
-    /* As after `--compare --junit *.json`. */
-    if (is_input || (options->files.count && ends_with(junit, ".json") && path_exists(junit)))
-        return "--junit would write over a report; give it a file of its own";
-    return NULL;
-}
-
 const char *choose_mode(struct parser *parser)
 {
     enum option_id leader = leading_option(parser->seen);
@@ -143,6 +122,5 @@ const char *choose_mode(struct parser *parser)
     if (refused)
         return refusal(parser, leader, first_of(refused));
     const char *problem = check_pairs(parser);
-    problem = problem ? problem : place_operands(parser);
-    return problem ? problem : check_junit_file(parser->options);
+    return problem ? problem : place_operands(parser);
 }

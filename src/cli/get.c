@@ -4,11 +4,25 @@
 static void request_values(struct command *command)
 {
     EACH(id, command->options->gets) {
+        if (*id == GET_ID)
+            continue;
         request_want(&command->request, *id, WANT_ASKED);
         request_want(&command->request, prop_twin(*id), WANT_ASKED);
     }
     if (command->json)
         request_want(&command->request, P_CL_DEVICE_NAME, WANT_ASKED);
+}
+
+static enum answer_state show_id(struct command *command, const struct chosen *chosen,
+                                 json_object *json)
+{
+    const char *id =
+        arena_printf(command->arena, "%d:%d", chosen->platform->number, chosen->device->number);
+    if (json)
+        json_put_text(json, "id", id);
+    else
+        text_add(&command->out.text, id);
+    return ANSWER_VALUE;
 }
 
 /* Returns the state of the value. A device with none keeps its line, which is then empty. */
@@ -39,8 +53,11 @@ static enum status show_values(struct command *command)
         json_object *json = array ? device_to_json(chosen) : NULL;
         EACH(id, command->options->gets) {
             text_add(&command->out.text, !json && id > command->options->gets.items ? "\t" : "");
-            enum answer_state state = show_value(command, chosen, *id, json);
-            any_value |= state == ANSWER_VALUE;
+            enum answer_state state = *id == GET_ID ? show_id(command, chosen, json)
+                                                    : show_value(command, chosen, *id, json);
+            /* Beside a property, an id is only its label. */
+            any_value |=
+                state == ANSWER_VALUE && (*id != GET_ID || command->options->gets.count == 1);
             any_failed |= state > ANSWER_VALUE;
         }
         if (array)

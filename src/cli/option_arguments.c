@@ -55,7 +55,9 @@ static const char *parse_device(struct parser *parser, const char *text)
 static const char *parse_get(struct parser *parser, const char *text)
 {
     enum prop_id id = prop_typed(text);
-    if (id == PROP_COUNT)
+    if (equal_ignoring_case(text, "id"))
+        id = GET_ID;
+    else if (id == PROP_COUNT)
         return arena_printf(parser->arena, "--get: %s", unknown_property_text(parser->arena, text));
     LIST_ADD(parser->arena, parser->options->gets, id);
     return NULL;

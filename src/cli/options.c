@@ -175,5 +175,6 @@ const char *parse_options(struct arena *arena, int argc, char **argv, struct opt
         return problem;
     set_switches(&parser);
     set_query_selection(arena, options);
-    return choose_mode(&parser);
+    problem = choose_mode(&parser);
+    return problem ? problem : check_output_files(&parser);
 }

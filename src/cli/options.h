@@ -86,6 +86,7 @@ struct parser {
     struct options *options;
     option_set seen;
     string_list operands;
+    string_list condition_files;
 };
 
 static inline bool was_given(const struct parser *parser, enum option_id id)
@@ -99,5 +100,8 @@ const char *parse_argument(struct parser *parser, enum option_id id, const char 
 const char *parse_timeout(struct parser *parser, const char *source, const char *text);
 /* Sets the mode from all the options, and refuses those that do not go with it. */
 const char *choose_mode(struct parser *parser);
+/* Refuses an output file that is an input or another output, or holds anything but an earlier
+ * output of its kind. One that leads to stdout is renamed "-". */
+const char *check_output_files(const struct parser *parser);
 
 #endif

@@ -29,7 +29,7 @@ static void write_out(void *context)
 
 static bool is_stdout(const char *path)
 {
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+    return path && strcmp(path, "-") == 0;
 }
 
 static bool file_takes_stdout(const struct options *options)

@@ -9,6 +9,12 @@ enum status save_report(struct command *command)
     struct request everything = request_for_everything();
     everything.devices = command->request.devices;
     select_by(&everything, &command->options->selection);
+    /* The old report may be the input too, which a pipe hides. */
+    if (request_is_narrowed(&everything) && !request_choose(&everything, command->report).count &&
+        strcmp(path, "-") != 0 && path_exists(path)) {
+        complain(command, "%s stays as it was, as no device was chosen", path);
+        return STATUS_FAILED;
+    }
     struct text text = {0};
     write_report_json((struct json_sink){.text = &text}, command->report, &everything, JSON_SAVED,
                       NULL);

@@ -129,14 +129,14 @@ class Saving(MachineTest):
 
     def test_a_failed_write_leaves_the_old_file(self):
         self.add("mali", ODROID)
-        old = self.write("out/report.json", "old")
+        old = self.write("out/report.json", "\n")
         result = self.execute(["sh", "-c", 'ulimit -f 8; "$@"', "sh", *CLINFO, "--save", old])
-        self.assertEqual((result.status, old.read_text()), (2, "old"))
+        self.assertEqual((result.status, old.read_text()), (2, "\n"))
         self.assertEqual(list(old.parent.iterdir()), [old])
         self.assertIn("No such file", self.clinfo("--save", "no/such/folder", status=2).err)
 
     def test_a_link_stays_a_link(self):
-        target = self.write("target.json", "old")
+        target = self.write("target.json", "\n")
         (self.folder / "link.json").symlink_to(target)
         self.clinfo("--save", "link.json")
         self.assertIn("format_version", target.read_text())

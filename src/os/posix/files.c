@@ -38,6 +38,14 @@ bool same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool is_open_as(const char *path, int file)
+{
+    struct stat named;
+    struct stat opened;
+    return stat(path, &named) == 0 && fstat(file, &opened) == 0 && !S_ISCHR(named.st_mode) &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
 const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

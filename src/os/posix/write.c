@@ -109,7 +109,7 @@ static int descriptor_named(struct arena *arena, const char *path)
 }
 
 /* Stops at a descriptor's name, and at a name that nothing has yet. */
-static const char *behind_links(struct arena *arena, const char *path)
+const char *behind_links(struct arena *arena, const char *path)
 {
     enum { MOST_LINKS = 40 };
     char target[PATH_MAX];
@@ -123,15 +123,14 @@ static const char *behind_links(struct arena *arena, const char *path)
     return path;
 }
 
-/* Standard output or error if it is that very file, as after `>> FILE`; or -1. */
-static int standard_file_like(const struct stat *status)
+int output_descriptor(struct arena *arena, const char *path)
 {
-    struct stat open_one;
-    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++)
-        if (fstat(file, &open_one) == 0 && open_one.st_dev == status->st_dev &&
-            open_one.st_ino == status->st_ino)
-            return file;
-    return -1;
+    int descriptor = descriptor_named(arena, behind_links(arena, path));
+    /* As after `>> FILE`. */
+    for (int file = STDOUT_FILENO; descriptor < 0 && file <= STDERR_FILENO; file++)
+        if (is_open_as(path, file))
+            descriptor = file;
+    return descriptor;
 }
 
 static int replace_existing(struct arena *arena, const char *path, const char *text,
@@ -156,9 +155,7 @@ int write_output(struct arena *arena, const char *path, const char *text)
     const char *target = behind_links(arena, path);
     struct stat status;
     int missing = stat(path, &status) == 0 ? 0 : errno;
-    int descriptor = descriptor_named(arena, target);
-    if (descriptor < 0 && !missing && S_ISREG(status.st_mode))
-        descriptor = standard_file_like(&status);
+    int descriptor = output_descriptor(arena, path);
     if (descriptor >= 0)
         return write_and_close(dup(descriptor), text, strlen(text));
     if (!missing && !S_ISREG(status.st_mode))

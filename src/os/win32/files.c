@@ -42,14 +42,26 @@ bool is_directory(const char *path)
     return path_exists(path) && (attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
 }
 
+static bool same_identity(const BY_HANDLE_FILE_INFORMATION *a, const BY_HANDLE_FILE_INFORMATION *b)
+{
+    return a->dwVolumeSerialNumber == b->dwVolumeSerialNumber &&
+           a->nFileIndexHigh == b->nFileIndexHigh && a->nFileIndexLow == b->nFileIndexLow;
+}
+
 bool same_file(const char *a, const char *b)
 {
     BY_HANDLE_FILE_INFORMATION first;
     BY_HANDLE_FILE_INFORMATION second;
-    return a && b && describe(a, &first) && describe(b, &second) &&
-           first.dwVolumeSerialNumber == second.dwVolumeSerialNumber &&
-           first.nFileIndexHigh == second.nFileIndexHigh &&
-           first.nFileIndexLow == second.nFileIndexLow;
+    return a && b && describe(a, &first) && describe(b, &second) && same_identity(&first, &second);
+}
+
+bool is_open_as(const char *path, int file)
+{
+    BY_HANDLE_FILE_INFORMATION named;
+    BY_HANDLE_FILE_INFORMATION opened;
+    return GetFileType(handle_of(file)) == FILE_TYPE_DISK &&
+           GetFileInformationByHandle(handle_of(file), &opened) && describe(path, &named) &&
+           same_identity(&named, &opened);
 }
 
 const char *base_name(const char *path)

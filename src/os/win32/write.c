@@ -74,9 +74,25 @@ int write_atomically(struct arena *arena, const char *path, const char *bytes, s
     return error;
 }
 
+const char *behind_links(struct arena *arena, const char *path)
+{
+    return real_path(arena, path);
+}
+
+int output_descriptor(struct arena *arena, const char *path)
+{
+    (void)arena;
+    return is_open_as(path, STANDARD_OUTPUT)  ? STANDARD_OUTPUT
+           : is_open_as(path, STANDARD_ERROR) ? STANDARD_ERROR
+                                              : -1;
+}
+
 int write_output(struct arena *arena, const char *path, const char *text)
 {
     size_t size = strlen(text);
+    int descriptor = output_descriptor(arena, path);
+    if (descriptor >= 0)
+        return write_all(descriptor, text, size);
     if (is_directory(path))
         return EISDIR;
     HANDLE file = open_existing(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES, 0);
