@@ -23,14 +23,14 @@ struct touch {
 };
 
 enum watch_method {
-    WATCH_NOTHING,       /* this system has no way */
-    WATCH_LIBRARY_CALLS, /* tracing was denied, so direct system calls and children are missed */
+    WATCH_NOTHING,       /* this system has no way, or denies it */
+    WATCH_LIBRARY_CALLS, /* only in reports of 1.0.0 and 1.1.0, where tracing was denied */
     WATCH_SYSTEM_CALLS,
 };
 
 struct watching {
     enum watch_method method;
-    int tracing_error;          /* errno, when the best way was denied */
+    int tracing_error;          /* errno, when tracing was denied */
     LIST(struct touch) touches; /* in order, successes too */
     string_list libraries;      /* that were mapped, by the paths that the linker opened */
 };

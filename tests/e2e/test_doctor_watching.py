@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import unittest
 
 from doctor import DoctorTest
-from harness import BUILD, CLINFO, CPU, MALI, NO_PLATFORM, ODROID, driver
+from harness import BUILD, CLINFO, CPU, EMULATOR, MALI, NO_PLATFORM, ODROID, driver
 
 ZEPHYR = driver("Zephyr", "Zephyr Z1", "Zephyr Labs")
 NOISE = "".join(f"on load tries /nowhere/{name}\n" for name in ("z.conf", "libz9.so", ".zrc"))
@@ -21,6 +22,7 @@ class _Watching(DoctorTest):
         return self.root / path
 
 
+@unittest.skipIf(EMULATOR, "qemu-user has no ptrace")
 class Touches(_Watching):
     def test_a_healthy_driver_s_misses_are_nothing_and_it_is_not_watched(self):
         self.zephyr()
@@ -126,9 +128,12 @@ class Touches(_Watching):
     def test_without_ptrace(self):
         self.zephyr(f"opens {self.closed('dev/zephyr0')}")
         self.deny_ptrace()
-        self.finds("device-node-udev-rule", says=["dev/zephyr0", "ptrace"])
-        self.zephyr("loads libzcompiler.so.3")
-        self.finds("library-dependency-missing", says="libzcompiler.so.3")
+        self.finds("no-device")
+        self.assertIn('"not-permitted"', (self.folder / "diagnosis.json").read_text())
+
+    def test_no_function_of_the_c_library_is_replaced_for_the_drivers(self):
+        exported = self.execute(["nm", "-D", "--defined-only", CLINFO[-1]]).out
+        self.assertNotRegex(exported, r" T (open|openat|fopen|ioctl|access)\n")
 
     def test_what_it_says_under_a_debug_variable_that_its_file_names(self):
         self.zephyr("explains the board's clock failed to lock", "error -1001")

@@ -1,4 +1,4 @@
-/* Watching a process, by tracing and where that is denied; and reading what it wrote. */
+/* Watching a process, and saying where that is denied; and reading what it wrote. */
 #include "unit.h"
 
 #include "clinfo/os.h"
@@ -109,22 +109,23 @@ static void expect_all_that_it_did(const struct watching *watching)
     assert_true(has_library);
 }
 
-TEST(the_best_way_sees_threads_children_and_the_ending)
+TEST(tracing_sees_threads_children_and_the_ending)
 {
     struct watching watching = watch_a_driver(arena, SECCOMP_RET_ALLOW);
-    assert_int_equal(watching.method,
-                     watching.tracing_error ? WATCH_LIBRARY_CALLS : WATCH_SYSTEM_CALLS);
+    if (watching.tracing_error)
+        skip();
+    assert_int_equal(watching.method, WATCH_SYSTEM_CALLS);
     expect_all_that_it_did(&watching);
 }
 
-TEST(a_filter_that_refuses_or_kills_leaves_the_library_calls)
+TEST(a_filter_that_refuses_or_kills_is_named_and_the_worker_goes_on)
 {
     static const unsigned verdicts[] = {SECCOMP_RET_ERRNO | EPERM, SECCOMP_RET_KILL};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         struct watching watching = watch_a_driver(arena, verdicts[i]);
-        assert_int_equal(watching.method, WATCH_LIBRARY_CALLS);
+        assert_int_equal(watching.method, WATCH_NOTHING);
         assert_int_equal(watching.tracing_error, EPERM);
-        expect_all_that_it_did(&watching);
+        assert_int_equal(watching.touches.count, 0);
     }
 }
 
@@ -151,6 +152,6 @@ TEST(any_bytes_read_as_sound_touches)
     assert_true(touches > 0);
 }
 
-MAIN(RUN(the_best_way_sees_threads_children_and_the_ending),
-     RUN(a_filter_that_refuses_or_kills_leaves_the_library_calls),
+MAIN(RUN(tracing_sees_threads_children_and_the_ending),
+     RUN(a_filter_that_refuses_or_kills_is_named_and_the_worker_goes_on),
      RUN(any_bytes_read_as_sound_touches))

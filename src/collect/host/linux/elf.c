@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 enum { MOST_SEGMENTS = 64, MOST_DYNAMIC_ENTRIES = 512, LONGEST_STRING = 4096 };
+enum { LARGEST_TABLE = 32 << 20 };
 enum { FLOAT_ABI = EF_ARM_ABI_FLOAT_HARD | EF_ARM_ABI_FLOAT_SOFT };
 
 /* This program's own header, which the linker provides. */
@@ -154,17 +155,68 @@ static enum binary_state read_elf(struct arena *arena, int file, uint64_t size,
     return BINARY_USABLE;
 }
 
-struct elf_facts inspect_elf(struct arena *arena, const char *path)
+/* Returns the open file, or -1 with the reason in `facts`. */
+static int open_elf(struct arena *arena, const char *path, struct elf_facts *facts)
 {
-    struct elf_facts facts = {.binary.state = BINARY_NOT_A_LIBRARY};
+    *facts = (struct elf_facts){.binary.state = BINARY_NOT_A_LIBRARY};
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
-        return facts;
-    int file = exists ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+        return -1;
+    int file = exists ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
     if (file < 0)
-        return (struct elf_facts){.binary = {BINARY_UNREADABLE, fault_of(arena, errno), NULL}};
-    facts.binary.state = read_elf(arena, file, (uint64_t)status.st_size, &facts);
-    close(file);
+        facts->binary = (struct binary_facts){BINARY_UNREADABLE, fault_of(arena, errno), NULL};
+    else
+        facts->binary.state = read_elf(arena, file, (uint64_t)status.st_size, facts);
+    return file;
+}
+
+struct elf_facts inspect_elf(struct arena *arena, const char *path)
+{
+    struct elf_facts facts;
+    int file = open_elf(arena, path, &facts);
+    if (file >= 0)
+        close(file);
     return facts;
+}
+
+/* With a NUL after them; NULL unless all are there. */
+static void *read_part(struct arena *arena, int file, uint64_t offset, uint64_t size)
+{
+    void *bytes = size <= LARGEST_TABLE ? arena_array(arena, size / 8 + 1, 8) : NULL;
+    return bytes && pread(file, bytes, size, (off_t)offset) == (ssize_t)size ? bytes : NULL;
+}
+
+static uintptr_t look_up(struct arena *arena, int file, const char *names, uintptr_t base)
+{
+    const ElfW(Ehdr) *header = read_part(arena, file, 0, sizeof *header);
+    const ElfW(Shdr) *sections =
+        header ? read_part(arena, file, header->e_shoff, header->e_shnum * sizeof *sections) : NULL;
+    for (size_t i = 0; sections && i < header->e_shnum; i++) {
+        if (sections[i].sh_type != SHT_DYNSYM || sections[i].sh_link >= header->e_shnum)
+            continue;
+        const ElfW(Shdr) *table = &sections[sections[i].sh_link];
+        const ElfW(Sym) *symbols =
+            read_part(arena, file, sections[i].sh_offset, sections[i].sh_size);
+        const char *strings = read_part(arena, file, table->sh_offset, table->sh_size);
+        for (size_t at = 0; symbols && strings && at < sections[i].sh_size / sizeof *symbols; at++)
+            if (symbols[at].st_shndx != SHN_UNDEF && symbols[at].st_name < table->sh_size &&
+                strings[symbols[at].st_name] && has_word(names, strings + symbols[at].st_name))
+                return symbols[at].st_value + (header->e_type == ET_DYN ? base : 0);
+        break;
+    }
+    return 0;
+}
+
+uintptr_t address_of_symbol(const char *path, const char *names, uintptr_t base)
+{
+    struct arena scratch = {0};
+    struct elf_facts facts;
+    int file = open_elf(&scratch, path, &facts);
+    uintptr_t address =
+        facts.binary.state == BINARY_USABLE ? look_up(&scratch, file, names, base) : 0;
+    if (file >= 0)
+        close(file);
+    arena_free(&scratch);
+    return address;
 }

@@ -21,6 +21,9 @@ struct elf_facts {
     const char *runpath;
 };
 struct elf_facts inspect_elf(struct arena *arena, const char *path);
+/* Of any of these dynamic symbols, which spaces separate, if the file's start is mapped at `base`.
+ * 0 if it defines none, or is of another architecture. */
+uintptr_t address_of_symbol(const char *path, const char *names, uintptr_t base);
 const char *own_architecture(struct arena *arena);
 const char *own_c_library(struct arena *arena);
 

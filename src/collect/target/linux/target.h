@@ -32,10 +32,6 @@ const char *read_target_user(struct host *host, const char *name, struct target 
  * own in /proc. False if not even the first can. */
 bool read_environment(struct arena *arena, const char *folder, string_list *environment);
 
-/* symbols.c: of any of these names, which spaces separate, if the file's start is mapped at `base`.
- * 0 if it defines none. */
-uintptr_t address_of_symbol(const char *path, const char *names, uintptr_t base);
-
 /* account.c */
 struct account describe_account(const struct host *host, const struct identity *identity);
 bool identity_has_group(const struct identity *identity, unsigned gid);

@@ -1,4 +1,4 @@
-/* What both ways of watching share: the meaning of a call's arguments. */
+/* The meaning of a system call's arguments. */
 #ifndef CLINFO_WATCH_CALLS_H
 #define CLINFO_WATCH_CALLS_H
 
@@ -14,9 +14,5 @@ bool absolute_path(pid_t task, int directory, const char *name, char path[LONGES
 /* Whether an ioctl is a failure on a device node. If so, `path` is the node's. */
 bool is_failed_control(pid_t task, int descriptor, uint64_t request, int error,
                        char path[LONGEST_PATH]);
-
-/* library_calls.c: the way that is left where tracing is denied. */
-void watch_library_calls(int channel);
-void send_loaded_libraries(int channel);
 
 #endif

@@ -3,8 +3,11 @@
 #include "tracer.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -17,6 +20,16 @@ static void send_event(void *context, const struct event *event)
         send_touch(*channel, &event->touch);
     else if (event->kind == EVENT_LIBRARY && !event->touch.by_a_child)
         send_library(*channel, event->touch.path);
+}
+
+static int send_loaded_library(struct dl_phdr_info *library, size_t size, void *channel)
+{
+    (void)size;
+    char path[LONGEST_PATH];
+    if (library->dlpi_name && strchr(library->dlpi_name, '/') &&
+        absolute_path(getpid(), AT_FDCWD, library->dlpi_name, path))
+        send_library(*(int *)channel, path);
+    return 0;
 }
 
 static _Noreturn void end_likewise(int status)
@@ -36,12 +49,11 @@ static _Noreturn void end_likewise(int status)
 void watch_this_process(int channel)
 {
     struct tracer tracer = {.on_event = send_event, .context = &channel, .ends_its_tasks = true};
-    send_loaded_libraries(channel);
+    dl_iterate_phdr(send_loaded_library, &channel);
     int denial = tracing_denial();
     pid_t child = denial ? -1 : fork_traced(&tracer);
     if (child < 0) {
-        send_method(channel, WATCH_LIBRARY_CALLS, denial ? denial : errno);
-        watch_library_calls(channel);
+        send_method(channel, WATCH_NOTHING, denial ? denial : errno);
     } else if (child > 0) {
         send_method(channel, WATCH_SYSTEM_CALLS, 0);
         while (!tracer.first_ended && follow(&tracer, true)) {
