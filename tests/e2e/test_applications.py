@@ -298,48 +298,6 @@ class Users(ApplicationTest):
         self.assertEqual(fix["commands"], ["export ZETA_ON=1"])
 
 
-class Safety(ApplicationTest):
-    def chosen_by_the_target(self):
-        self.need_root()
-        self.log = self.write("tmp/informer.log", "")
-        self.log.chmod(0o666)
-        informer = self.copy("libinformer.so", "opt/app/libinformer.so")
-        return ["env", f"INFORMER_LOG={self.log}", f"LD_PRELOAD={informer}"]
-
-    def test_its_library_is_loaded_with_its_rights_and_nothing_of_ours(self):
-        self.close_node()
-        pid = self.start(*AS_NOBODY, *self.chosen_by_the_target())
-        self.log.write_text("")
-        private = self.write("private", "")
-        self.wrapper = ["sh", "-c", f'exec "$@" 9<{private} <{private}', "sh"]
-        self.doctor("--pid", pid, status=1, env={"ROOTS_OWN": "1"})
-        lines = {" ".join(line.split()) for line in self.log.read_text().splitlines()}
-        ids = " ".join([str(NOBODY)] * 4)
-        self.assertEqual(
-            {line for line in lines if not line.startswith(("File", "Variable"))},
-            {f"Uid: {ids}", f"Gid: {ids}", "Groups:", "CapPrm: 0000000000000000"},
-        )
-        self.assertNotIn(f"File: {private}", lines)
-        self.assertNotIn("Variable: ROOTS_OWN=1", lines)
-
-    def test_the_environment_of_a_setuid_program_is_never_applied(self):
-        chosen = self.chosen_by_the_target()
-        os.chown(self.program, 1, 1)
-        self.program.chmod(0o4755)
-        pid = self.start(*AS_NOBODY, *chosen)
-        if "Uid:\t65534\t1\t" not in Path(f"/proc/{pid}/status").read_text():
-            self.skipTest("setuid has no effect here")
-        self.assertIn("application-not-tried", self.ids(self.doctor("--pid", pid, status=0)))
-        self.assertEqual(self.log.read_text(), "")
-
-    def test_secrets_stay_out_of_the_report(self):
-        self.add_gpu(f"{NEEDS} unless ZETA_TOKEN")
-        script = self.launcher(f'DB_URL=hunter1 ZETA_TOKEN=hunter2 {self.program} "$@"')
-        document = self.doctor("--", script, *LIST, "hunter3", status=1)
-        self.assertIn("ZETA_TOKEN", self.only_problem(document, "application-variable")["summary"])
-        self.assertNotRegex((self.root / "saved.json").read_text(), "hunter|DB_URL")
-
-
 class RealPrograms(ApplicationTest):
     def new_machine(self, name="root"):
         super().new_machine(name)

@@ -66,6 +66,16 @@ static void note_run_time_libraries(struct host *host, struct driver *driver)
     }
 }
 
+/* Every OpenCL program loads what a registered file names, unless the loader misreads that file. */
+static bool may_be_tried(const struct host *host, const struct driver *driver)
+{
+    if (driver->origin == ORIGIN_REGISTERED &&
+        (driver->file.problem != ICD_MALFORMED || !driver->path))
+        return true;
+    return is_safe_to_load(host, driver->path) &&
+           (!driver->file.path || is_trusted(host, driver->file.path));
+}
+
 static void add_driver(struct finder *finder, enum driver_origin origin, struct icd_file file)
 {
     struct host *host = finder->host;
@@ -78,8 +88,7 @@ static void add_driver(struct finder *finder, enum driver_origin origin, struct 
         (driver.identity <= known_files ||
          finder->machine->drivers.count >= finder->registry->files.count + MOST_UNREGISTERED))
         return;
-    driver.trusted = origin == ORIGIN_REGISTERED ||
-                     (is_trusted(host, driver.path) && (!file.path || is_trusted(host, file.path)));
+    driver.trusted = may_be_tried(host, &driver);
     if (driver.path) {
         driver.real_path = real_path(host->arena, driver.path);
         driver.binary = inspect_elf(host->arena, driver.path).binary;

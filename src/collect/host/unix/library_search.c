@@ -93,7 +93,8 @@ struct missing_library look_for_library(struct library_search *search, const cha
     }
     missing.found_in = first_with(arena, &search->folders, name);
     if (missing.found_in)
-        missing.trusted = is_trusted(host, arena_printf(arena, "%s/%s", missing.found_in, name));
+        missing.trusted =
+            is_safe_to_load(host, arena_printf(arena, "%s/%s", missing.found_in, name));
     else
         missing.other_release = other_release(search, name);
     return missing;

@@ -55,6 +55,9 @@ void survey_hardware(struct host *host, struct machine *machine);
 const char *device_tree_strings(struct arena *arena, const char *path);
 /* Whether only root and this user can change the file, or the way to it. */
 bool is_trusted(const struct host *host, const char *path);
+/* The same for a library, for all that it needs at any depth, and for the folders that they name to
+ * the linker, with the libraries in those and beside it. */
+bool is_safe_to_load(const struct host *host, const char *path);
 /* The owner, the mode and the groups. It does not open the file. */
 struct file_facts inspect_file(const struct host *host, const char *path, const char *user);
 /* The same, and whether it opens for reading and writing. */
