@@ -20,13 +20,14 @@ enum comparison {
     COMPARE_TEXT,
     COMPARE_NUMBER, /* with each number of the value */
     COMPARE_VERSION,
-    COMPARE_BITS,    /* = holds when they are all set */
-    COMPARE_MEMBER,  /* = holds when it is an item of the list */
-    COMPARE_OUTCOME, /* = holds when the run, or its one workload, has passed */
+    COMPARE_LISTED_VERSION, /* holds when it does for an item; != when no item is equal */
+    COMPARE_BITS,           /* = holds when they are all set */
+    COMPARE_MEMBER,         /* = holds when it is an item of the list */
+    COMPARE_OUTCOME,        /* = holds when the run, or its one workload, has passed */
     COMPARE_FIGURE,
 };
 
-enum { VERSION_PARTS = 6 };
+enum { VERSION_PARTS = 6, MAX_CONDITION_BYTES = 64 << 10 };
 
 struct version {
     uint64_t parts[VERSION_PARTS];
@@ -44,6 +45,7 @@ struct term {
     enum prop_id id; /* PROP_COUNT for a result */
     uint64_t number;
     struct version version;
+    const char *listed_name; /* of the items whose versions count, or NULL for all */
     /* Of a result: */
     enum run_kind run;
     const struct workload *workload; /* NULL for the whole run */
@@ -59,6 +61,9 @@ typedef LIST(struct condition) condition_list;
 
 /* Adds the conditions that commas join in `source`. Returns NULL, or what is wrong with it. */
 const char *parse_conditions(struct arena *arena, const char *source, condition_list *conditions);
+/* The same for the `size` bytes of a file, with a NUL after them. A message starts with `name`. */
+const char *parse_condition_file(struct arena *arena, const char *name, const char *bytes,
+                                 size_t size, condition_list *conditions);
 /* The first dotted number in a text such as "OpenCL C 1.2"; its count is 0 if there is none. */
 struct version version_in(const char *text, const char **end);
 /* The unit of a number, such as "MHz", or "". The table has the peer's, of which one is wrong. */
@@ -72,6 +77,8 @@ bool term_holds(const struct term *term, const struct platform *platform,
                 const struct device *device);
 bool condition_holds(const struct condition *condition, const struct platform *platform,
                      const struct device *device);
+/* For a term that fails on a value that is known: a hint to show beside the value, or NULL. */
+const char *term_remark(struct arena *arena, const struct term *term, const struct chosen *chosen);
 /* The RUN_BITs of the results that they read. */
 unsigned runs_needed(const condition_list *conditions);
 /* Whether the device meets those that read no result. */

@@ -39,15 +39,48 @@ static bool numbers_hold(const struct term *term, const struct answer *answer)
 }
 
 /* Only as many parts count as the user gave, so 580.178.04 is equal to 580. */
+static bool version_satisfies(enum operator_kind op, const char *text, const struct version *wanted)
+{
+    struct version actual = version_in(text, NULL);
+    int order = 0;
+    for (size_t i = 0; !order && i < wanted->count; i++)
+        order = (actual.parts[i] > wanted->parts[i]) - (actual.parts[i] < wanted->parts[i]);
+    return actual.count && order_satisfies(op, order);
+}
+
 static bool version_holds(struct arena *arena, const struct term *term, const struct answer *answer)
 {
-    struct version actual = version_in(
-        answer->text_count ? answer->texts[0] : version_text(arena, answer->numbers[0]), NULL);
-    int order = 0;
-    for (size_t i = 0; !order && i < term->version.count; i++)
-        order =
-            (actual.parts[i] > term->version.parts[i]) - (actual.parts[i] < term->version.parts[i]);
-    return actual.count && order_satisfies(term->op, order);
+    return version_satisfies(
+        term->op, answer->text_count ? answer->texts[0] : version_text(arena, answer->numbers[0]),
+        &term->version);
+}
+
+/* For !=, whether an item is equal. */
+static bool is_listed(struct arena *arena, const struct term *term, const struct object *object,
+                      enum prop_id id)
+{
+    listed_versions listed = versions_listed(arena, object, id, term->listed_name);
+    EACH(item, listed)
+        if (version_satisfies(term->op == OP_UNEQUAL ? OP_EQUAL : term->op, item->version,
+                              &term->version))
+            return true;
+    return false;
+}
+
+/* The raw value has versions packed in hexadecimal, where nobody would look for "3.0". */
+static bool is_in_dotted_version(struct arena *arena, const struct term *term,
+                                 const struct answer *answer)
+{
+    enum format format = props[term->id].format;
+    if ((format != FORMAT_VERSION && format != FORMAT_NAME_VERSIONS) || !strchr(term->text, '.'))
+        return false;
+    for (size_t i = 0; i < answer->count; i++)
+        if (find_ignoring_case(arena_printf(arena, "%s:%s",
+                                            i < answer->text_count ? answer->texts[i] : "",
+                                            version_text(arena, answer->numbers[i])),
+                               term->text))
+            return true;
+    return false;
 }
 
 static bool is_member(struct arena *arena, const struct term *term, const struct object *object,
@@ -85,13 +118,17 @@ static bool rest_could_decide(const struct term *term, const struct answer *answ
         return !found && (answer_is_incomplete(answer) || answer->partial);
     if (term->comparison == COMPARE_BITS)
         return !found && (answer->cut || (answer->unknown_bits & term->number));
-    return answer_is_incomplete(answer) && !(found && term->comparison == COMPARE_MEMBER);
+    return answer_is_incomplete(answer) && (!found || term->comparison == COMPARE_TEXT);
 }
 
 /* Whether the value has, or is, what the term names. */
 static bool is_found(struct arena *arena, const struct term *term, const struct object *object,
                      enum prop_id id)
 {
+    if (term->comparison == COMPARE_LISTED_VERSION)
+        return is_listed(arena, term, object, id);
+    if (term->op >= OP_CONTAINS && is_in_dotted_version(arena, term, answer_of(object, id)))
+        return true;
     if (term->op < OP_CONTAINS && term->comparison != COMPARE_TEXT)
         return is_member(arena, term, object, id);
     const char *actual = raw_text(arena, object, id);

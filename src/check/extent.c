@@ -19,14 +19,6 @@ size_t name_length(const char *text)
     return length;
 }
 
-bool is_extension_name(const char *name)
-{
-    bool is_query = starts_with(name, "CL_DEVICE_") || starts_with(name, "CL_PLATFORM_");
-    return (starts_ignoring_case(name, "cl_") || starts_ignoring_case(name, "cles_") ||
-            starts_ignoring_case(name, "__opencl_c_")) &&
-           !is_query && !strpbrk(name, "-.:");
-}
-
 size_t joiner_length(const char *start, const char *at)
 {
     static const char *const words[] = {"and", "or", "-a", "-o"};
@@ -101,9 +93,12 @@ static const char *end_of_plain(struct arena *arena, const char *start)
     return at;
 }
 
-/* The same quote may stand inside, as in "27" panel". NULL if there is none. */
-static const char *closing_quote(struct arena *arena, const char *opening)
+/* NULL if there is none. The same quote may stand inside, as in "27" panel", but only where a slip
+ * would make the check fail. */
+static const char *closing_quote(struct arena *arena, const char *opening, enum operator_kind op)
 {
+    if (is_negative(op))
+        return strchr(opening + 1, *opening);
     for (const char *at = opening; (at = strchr(at + 1, *opening));) {
         const char *after = at + 1 + strspn(at + 1, " \t");
         if (!*after || *after == ',' || joiner_length(opening, after) ||
@@ -117,7 +112,7 @@ const char *read_value(struct arena *arena, const char **at, struct term *term)
 {
     const char *start = *at + strspn(*at, BLANKS);
     bool opens = *start == '"' || *start == '\'';
-    const char *closing = opens ? closing_quote(arena, start) : NULL;
+    const char *closing = opens ? closing_quote(arena, start, term->op) : NULL;
     term->quoted = closing;
     *at = closing ? closing + 1 : end_of_plain(arena, start);
     term->text = closing ? arena_copy_n(arena, start + 1, (size_t)(closing - start) - 1)

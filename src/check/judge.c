@@ -1,5 +1,5 @@
 /* Lists of conditions: what they need asked, which devices they keep, and the verdict. */
-#include "clinfo/check.h"
+#include "parse.h"
 
 bool condition_holds(const struct condition *condition, const struct platform *platform,
                      const struct device *device)
@@ -37,6 +37,8 @@ void request_conditions(struct request *request, const condition_list *condition
             enum prop_id id = term->id == PROP_COUNT ? P_CL_DEVICE_NAME : term->id;
             request_want(request, id, want);
             request_want(request, prop_twin(id), want);
+            if (asks_for_language_version(term)) /* for term_remark() */
+                request_want(request, P_CL_DEVICE_OPENCL_C_ALL_VERSIONS, want);
         }
     }
 }

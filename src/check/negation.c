@@ -1,5 +1,5 @@
-/* A mistake in the value after = or ~ matches nothing, and the check fails. After != or !~ the same
- * mistake would pass on every device, so there it is refused. */
+/* A mistake in a name, or in the value after = or ~, matches nothing, and the check fails. Under !,
+ * != or !~ the same mistake would pass on every device, so there it is refused. */
 #include "parse.h"
 
 #include <ctype.h>
@@ -10,67 +10,49 @@ static const char *sign_of(const struct term *term)
     return term->op == OP_LACKS ? "!~" : "!=";
 }
 
-/* As in "and version 9" or "&& gpu". */
-static bool starts_with_our_word(struct arena *arena, const char *text)
+/* The value, without the version that may follow a name in a list. */
+static const char *named_in(const struct term *term)
 {
-    const char *word = arena_copy_n(arena, text, name_length(text));
-    return *word && (prop_typed(word) < PROP_COUNT ||
-                     has_word("GPU CPU ACCELERATOR FP16 FP64 NOT", prop_spelling(arena, word)));
+    return term->listed_name ? term->listed_name : term->text;
 }
 
-static const char *check_joiners(struct arena *arena, const char *name, const struct term *term)
+/* Such as Mali-T628, cl_khr_fp64 or 535.104.05. */
+static bool is_plain_word(const char *text)
 {
-    const char *text = term->text;
-    for (const char *at = text; *at; at++) {
-        size_t length = joiner_length(text, at);
-        if (!length)
-            continue;
-        const char *rest = at + length + strspn(at + length, BLANKS);
-        if (!*rest || starts_with_our_word(arena, rest))
-            return arena_printf(arena,
-                                "'%s' is no condition; join whole ones with a comma, as in "
-                                "'type=gpu, version>=2', or put the text in quotes",
-                                at);
-        /* "Research and Development" and "AT&T" are names. */
-        if (term->op == OP_UNEQUAL &&
-            (starts_ignoring_case(at, "and") || (*at == '&' && length == 1)))
-            continue;
-        while (at > text && strchr(BLANKS, at[-1]))
-            at--;
-        return arena_printf(arena,
-                            "to rule out several values, write '%s%s%.*s, %s%s%s'; if it is all "
-                            "one text, put it in quotes",
-                            name, sign_of(term), (int)(at - text), text, name, sign_of(term), rest);
-    }
-    return NULL;
+    return !text[name_length(text)] && !strchr("-.:", *text) &&
+           !strchr("-.:", text[strlen(text) - 1]) && !strstr(text, "..");
 }
 
-static bool looks_like_pattern(const char *text)
+static const char *ask_for_quotes(struct arena *arena, const char *name, const struct term *term)
 {
-    return strpbrk(text, "*?") || strchr("^$%", *text) || ends_with(text, "$") ||
-           (*text == '/' && ends_with(text, "/"));
+    const char *sign = sign_of(term);
+    char quote = strchr(term->text, '"') ? '\'' : '"';
+    if (strchr(term->text, quote))
+        return arena_printf(arena, "a value after %s cannot hold both kinds of quote; use %s!~PART",
+                            sign, name);
+    bool is_ascii = true;
+    for (const char *at = term->text; *at; at++)
+        is_ascii &= (unsigned char)*at < 0x80;
+    return arena_printf(arena,
+                        "after %s, a value is one plain word or it is quoted%s. For exactly this "
+                        "text, which is no pattern, write %s%s%c%s%c; to rule out several, write "
+                        "%s%sA, %s%sB",
+                        sign, is_ascii ? "" : ", and this one has a character that is not ASCII",
+                        name, sign, quote, term->text, quote, name, sign, name, sign);
 }
 
-static const char *check_plain_text(struct arena *arena, const char *name, const struct term *term)
+static const char *check_extension(struct arena *arena, const struct term *term)
 {
-    static const char *const foreign_quotes[] = {"`", "\\", "\u2018", "\u201c", "\u201e", "\u00ab"};
-    const char *text = term->text;
-    for (size_t i = 0; i < COUNT_OF(foreign_quotes); i++)
-        if (starts_with(text, foreign_quotes[i]))
-            return "only ' and \" quote a value";
-    if (strpbrk(text, "=<>~") || strstr(text, "# "))
-        return "the value seems to hold more than a text; join conditions with a comma, or put the "
-               "text in quotes";
-    if (looks_like_pattern(text))
-        return arena_printf(arena,
-                            "a value is no pattern and no variable; use %s!~TEXT for \"does not "
-                            "contain\", or put the text in quotes",
-                            name);
-    for (const char *at = text; (at = strpbrk(at, " \t")); at++)
-        if (starts_condition(arena, at))
-            return arena_printf(arena, "conditions are joined by a comma; write '%s%s%.*s,%s'",
-                                name, sign_of(term), (int)(at - text), text, at);
-    return check_joiners(arena, name, term);
+    const char *typed = named_in(term);
+    if (term->quoted || !is_extension_name(typed))
+        return NULL;
+    const char *meant = extension_meant(arena, typed, term->op == OP_LACKS);
+    return meant ? arena_printf(arena,
+                                "'%s' is not a known name; did you mean %s? If it is right, write "
+                                "%s%s\"%s\"",
+                                typed, meant, prop_short_name(arena, term->id), sign_of(term),
+                                term->text)
+                 : NULL;
 }
 
 static const char *check_version(struct arena *arena, const char *name, struct term *term)
@@ -107,9 +89,13 @@ static bool is_in_some_symbol(const struct names *names, const char *text)
 static const char *check_inequality(struct arena *arena, const char *name, struct term *term)
 {
     const struct prop *prop = &props[term->id];
-    const char *text = term->text;
+    const char *text = named_in(term);
     bool is_profile = term->id == P_CL_DEVICE_PROFILE || term->id == P_CL_PLATFORM_PROFILE;
-    bool is_extensions = term->id == P_CL_DEVICE_EXTENSIONS || term->id == P_CL_PLATFORM_EXTENSIONS;
+    bool is_extensions = term->id == P_CL_DEVICE_EXTENSIONS ||
+                         term->id == P_CL_PLATFORM_EXTENSIONS ||
+                         term->id == P_CL_DEVICE_EXTENSIONS_WITH_VERSION ||
+                         term->id == P_CL_PLATFORM_EXTENSIONS_WITH_VERSION ||
+                         term->id == P_CL_DEVICE_OPENCL_C_FEATURES;
     if (term->comparison == COMPARE_TEXT && (prop->flags & PROP_VERSION_TEXT))
         return check_version(arena, name, term);
     if (is_profile && strcmp(text, "FULL_PROFILE") != 0 && strcmp(text, "EMBEDDED_PROFILE") != 0)
@@ -121,19 +107,31 @@ static const char *check_inequality(struct arena *arena, const char *name, struc
     return NULL;
 }
 
-const char *check_negation(struct arena *arena, const char *name, struct term *term)
+static const char *check_lack(struct arena *arena, const char *name, const struct term *term)
 {
     const struct prop *prop = &props[term->id];
-    bool is_text =
-        term->comparison == COMPARE_TEXT || (term->comparison == COMPARE_MEMBER && !prop->names);
+    bool is_number = prop->format >= FORMAT_NUMBER && prop->format <= FORMAT_KIBIBYTES;
+    bool could_be_found = prop->names ? is_in_some_symbol(prop->names, term->text)
+                          : is_number
+                              ? prop->format != FORMAT_BOOL &&
+                                    !term->text[strspn(term->text, "0123456789abcdefABCDEFx-. ")]
+                              : true;
+    return could_be_found ? NULL
+                          : arena_printf(arena, "%s is not free text; use %s!=VALUE", name, name);
+}
+
+const char *check_negation(struct arena *arena, const char *name, struct term *term)
+{
+    /* Any other value has been parsed as what it must be. */
+    bool is_text = term->comparison == COMPARE_TEXT || term->listed_name ||
+                   (term->comparison == COMPARE_MEMBER && !props[term->id].names);
     if (!is_negative(term->op) || !is_text)
         return NULL;
-    const char *problem = term->quoted ? NULL : check_plain_text(arena, name, term);
+    if (!term->quoted && !is_plain_word(term->text))
+        return ask_for_quotes(arena, name, term);
+    const char *problem = check_extension(arena, term);
     if (problem)
         return problem;
-    if (term->op == OP_UNEQUAL)
-        return check_inequality(arena, name, term);
-    if (prop->format == FORMAT_BOOL || (prop->names && !is_in_some_symbol(prop->names, term->text)))
-        return arena_printf(arena, "%s is not free text; use %s!=VALUE", name, name);
-    return NULL;
+    return term->op == OP_LACKS ? check_lack(arena, name, term)
+                                : check_inequality(arena, name, term);
 }

@@ -14,31 +14,6 @@ static const char *trimmed(struct arena *arena, const char *start, const char *e
     return arena_copy_n(arena, start, (size_t)(end - start));
 }
 
-const char *unknown_property_text(struct arena *arena, const char *typed)
-{
-    struct term result = {0};
-    if (name_result(arena, typed, &result))
-        return arena_printf(arena, "'%s' is no property, but a result of --%s", typed,
-                            run_suites[result.run].name);
-    const char *nearest = prop_nearest(arena, typed);
-    return nearest ? arena_printf(arena, "unknown property '%s'; did you mean %s?", typed, nearest)
-                   : arena_printf(arena, "unknown property '%s'; clinfo --list-props lists them",
-                                  typed);
-}
-
-static const char *unknown_name(struct arena *arena, const char *name, bool bare)
-{
-    const char *spelling = prop_spelling(arena, name);
-    struct nearest result = {.typed = name};
-    offer_result_names(arena, &result);
-    const char *meant = strcmp(spelling, "FP16") == 0 ? "cl_khr_fp16"
-                        : bare && has_word("GPU CPU ACCELERATOR", spelling)
-                            ? arena_printf(arena, "type=%s", name)
-                            : nearest_plausible(&result);
-    return meant ? arena_printf(arena, "unknown property '%s'; did you mean %s?", name, meant)
-                 : unknown_property_text(arena, name);
-}
-
 static const char *parse_bare(struct arena *arena, const char *name, struct term *term)
 {
     if (term->id < PROP_COUNT) {
@@ -57,7 +32,7 @@ static const char *parse_bare(struct arena *arena, const char *name, struct term
     term->id = *name == '_' ? P_CL_DEVICE_OPENCL_C_FEATURES : P_CL_DEVICE_EXTENSIONS;
     term->comparison = COMPARE_MEMBER;
     term->text = name;
-    return NULL;
+    return check_negation(arena, name, term);
 }
 
 static const char *parse_operator(struct arena *arena, const char *typed, struct term *term)

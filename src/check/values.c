@@ -13,23 +13,6 @@ static const char *suggestion(struct arena *arena, const struct nearest *nearest
     return best ? arena_printf(arena, "; did you mean '%s'?", best) : otherwise;
 }
 
-struct version version_in(const char *text, const char **end)
-{
-    struct version version = {0};
-    text += strcspn(text, "0123456789");
-    while (isdigit((unsigned char)*text)) {
-        char *after;
-        version.parts[version.count++] = strtoull(text, &after, 10);
-        text = after;
-        if (*text != '.' || !isdigit((unsigned char)text[1]) || version.count == VERSION_PARTS)
-            break;
-        text++;
-    }
-    if (end)
-        *end = text;
-    return version;
-}
-
 const char *true_unit(enum prop_id id)
 {
     const char *unit = id == P_CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT ? "pixels" : props[id].unit;
@@ -150,32 +133,19 @@ static const char *parse_name(struct arena *arena, const struct prop *prop, stru
     return NULL;
 }
 
-static const char *parse_version(struct arena *arena, const struct prop *prop, struct term *term)
-{
-    const char *end;
-    term->version = version_in(term->text, &end);
-    term->comparison = COMPARE_VERSION;
-    if (isdigit((unsigned char)*term->text) && !*end)
-        return NULL;
-    term->comparison = COMPARE_TEXT;
-    bool after_v = tolower((unsigned char)*term->text) == 'v' &&
-                   isdigit((unsigned char)term->text[1]) && !*end;
-    /* Only a driver's own version can really begin so. */
-    if (after_v && (term->id != P_CL_DRIVER_VERSION || term->op > OP_UNEQUAL))
-        return arena_printf(arena, "'%s' is not a version; write %s", term->text, term->text + 1);
-    if (prop->format == FORMAT_TEXT && term->op <= OP_UNEQUAL)
-        return NULL;
-    return arena_printf(arena, "'%s' is not a version such as 1.2", term->text);
-}
-
 const char *parse_value(struct arena *arena, struct term *term)
 {
     const struct prop *prop = &props[term->id];
     enum format format = prop->format;
+    /* The column of --summary that has this name is another property. */
+    if (term->id == P_CL_DEVICE_PLATFORM && !isdigit((unsigned char)*term->text))
+        return "platform is a handle; did you mean platform-name?";
     if (term->op >= OP_CONTAINS)
         return NULL;
     if (format == FORMAT_VERSION || (prop->flags & PROP_VERSION_TEXT))
-        return parse_version(arena, prop, term);
+        return parse_version(arena, term);
+    if (lists_versions(term->id))
+        return parse_listed_version(arena, term);
     if (!prop->names && format != FORMAT_BOOL && format >= FORMAT_NUMBER &&
         format <= FORMAT_KIBIBYTES)
         return parse_number(arena, prop, term);

@@ -1,6 +1,8 @@
 /* From an option's argument to its field of `struct options`. */
 #include "options.h"
 
+#include "clinfo/os.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
@@ -94,10 +96,27 @@ static const char *parse_name(struct parser *parser, enum option_id id, const ch
     return NULL;
 }
 
+static const char *read_conditions(struct parser *parser, const char *path,
+                                   condition_list *conditions)
+{
+    if (!*path)
+        return "@ needs its FILE";
+    LIST_ADD(parser->arena, parser->condition_files, path);
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    struct text bytes = {0};
+    int error = read_input(path, MAX_CONDITION_BYTES, &bytes);
+    const char *problem =
+        error ? arena_printf(parser->arena, "cannot read %s: %s", name, strerror(error))
+              : parse_condition_file(parser->arena, name, bytes.data, bytes.length, conditions);
+    text_free(&bytes);
+    return problem;
+}
+
 static const char *parse_condition_list(struct parser *parser, enum option_id id, const char *text,
                                         condition_list *conditions)
 {
-    const char *problem = parse_conditions(parser->arena, text, conditions);
+    const char *problem = *text == '@' ? read_conditions(parser, text + 1, conditions)
+                                       : parse_conditions(parser->arena, text, conditions);
     return problem ? arena_printf(parser->arena, "--%s: %s", option_table[id].name, problem) : NULL;
 }
 

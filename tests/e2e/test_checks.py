@@ -1,6 +1,14 @@
 """--require, --select, --get, --summary and --list-props."""
 
+import re
+
 from harness import COMPLETE, CPU, ODROID, MachineTest, driver
+
+VERSIONED = """CL_DEVICE_OPENCL_C_VERSION = OpenCL C 1.2
+CL_DEVICE_OPENCL_C_ALL_VERSIONS = OpenCL C:1.0.0, OpenCL C:1.2.0, OpenCL C:3.0.0
+CL_DEVICE_EXTENSIONS_WITH_VERSION = cl_khr_command_buffer:0.9.10, cl_ext_atomic_counters_32:1.0.0
+CL_DEVICE_IL_VERSION = SPIR-V_1.0 SPIR-V_1.2
+"""
 
 
 class Conditions(MachineTest):
@@ -22,7 +30,7 @@ class Conditions(MachineTest):
                 "version<1.10, version=1, opencl-c-version=1.2, driver-version<=1.2",
                 "name~mali-t6, name=Mali-T628, platform-name~arm, vendor-id=0x6200010",
                 "image-support, !error-correction-support, endian-little=yes",
-                "!cl_khr_fp6, !__opencl_c_images, extensions=cl_arm_printf",
+                "extensions!='cl_khr_fp6', !cl_acme_widgets, !__opencl_c_images, extensions=cl_arm_printf",
                 "single-fp-config=fma, local-mem-type=global, max-work-item-sizes>=256",
                 "queue-on-host-properties=profiling, kernel-preferred-work-group-size-multiple=4",
                 'name!="a, b"',
@@ -31,7 +39,7 @@ class Conditions(MachineTest):
                 "name~x|name~y|name~mali",
                 "cl_amd_fp64|cl_khr_fp64",
                 "type=gpu,\n  name~mali\n",
-                "version!=3.0, version!=OpenCL 3.0, profile!=EMBEDDED_PROFILE, type!~cpu",
+                "version!=3.0, version!='OpenCL 3.0', profile!=EMBEDDED_PROFILE, type!~cpu",
                 "single-fp-config~CL_FP_DENORM | CL_FP_INF_NAN",
             ],
             [
@@ -44,7 +52,7 @@ class Conditions(MachineTest):
                 "name!~MALI",
                 "type=gpu | type=cpu, name!~mali",
                 "type=cpu, name~x | type=gpu",
-                "version!=OpenCL 1.2",
+                "version!='OpenCL 1.2'",
                 "name~mali|nvidia",
                 "max-pipe-args!~1",
                 "type=cpu",
@@ -89,8 +97,7 @@ class Conditions(MachineTest):
             with self.machine(name):
                 self.add("odd", driver("Odd", name))
                 forms = [f"name={name}", f"name~{name}", f'name="{name}"']
-                self.check([f"{form}, type=gpu" for form in forms], [f'name!="{name}"'])
-        self.check(["name!=Research and Development", "name!=AT&T", "name!=Bob's"], [])
+                self.check([f"{form}, type=gpu" for form in forms], [])
 
     def test_no_text_swallows_a_second_condition(self):
         for first in (
@@ -109,40 +116,111 @@ class Conditions(MachineTest):
                         result = self.clinfo("--require", first + joiner + second, status=2)
                         self.assertIn(f"write '{first}{right}{second}'", result.err)
 
+    def test_a_negated_text_is_one_word_or_the_message_quotes_it(self):
+        for text in (
+            "llvmpipe pthread",
+            "(pthread)",
+            "pthread.+",
+            "pthread.",
+            "pthread'",
+            'pthread"',
+            "pthread\u00a0",
+            "\u201cpthread\u201d",
+            "a|b",
+            "a and gpu",
+            "a;",
+            "^llvm*",
+            "$NAME",
+            "-a",
+            "AT&T",
+        ):
+            self.add("odd", driver("Odd", text))
+            for sign in ("!=", "!~"):
+                with self.subTest(sign + text):
+                    error = self.clinfo("--require", f"name{sign}{text}", status=2).err
+                    quoted = re.search(r"write (name.*); to rule", error)[1]
+                    self.assertEqual(quoted[len("name!='") : -1], text)
+                    self.check([quoted[:-1] + "x" + quoted[-1]], [quoted])
+
     def test_what_would_pass_on_every_device_is_refused(self):
         for condition, message in {
             "version!=v3.0": "write 3.0",
             "version!=3.x": "write version!=3",
             "driver-version!=v535": "write driver-version!=535",
-            "name!=a|b": "write 'name!=a, name!=b'",
-            "name!~a or b": "write 'name!~a, name!~b'",
-            "name!~a and b": "write 'name!~a, name!~b'",
-            "name!=a and gpu": "'and gpu' is no condition",
-            "name!=a && fp64": "'&& fp64' is no condition",
-            "name!=a and version 9": "is no condition",
-            "name!=a & type is gpu": "is no condition",
-            "name!=a &&": "'&&' is no condition",
-            "name!=a;": "';' is no condition",
-            "version!=OpenCL 1.x": "write version!=1",
-            "name!~/llvm/": "no pattern",
-            "name!~%llvm%": "no pattern",
-            "name!~gfx110?": "no pattern",
+            "version!='OpenCL 1.x'": "write version!=1",
             "name!=a && verison>=9": "joined by a comma",
-            "name!=a verison>=9": "with a comma",
-            "name!=a cl_khr_fp64": "write 'name!=a, cl_khr_fp64'",
             "name!='a": "not closed",
-            "name!=\u201ca\u201d": "quote a value",
-            "name!=llvm*": "no pattern",
-            "name!~^llvm": "no pattern",
+            "name!~'a''": "expected a comma",
+            "name!~'a' 'b'": "expected a comma",
+            "name!~a'b\"": "both kinds of quote",
             "name!~''": "value is missing",
             "type!=gup": "did you mean",
             "type!~gup": "type!=VALUE",
             "image-support!~no": "image-support!=VALUE",
+            "global-mem-size!~2GiB": "global-mem-size!=VALUE",
+            "platform!~pocl": "platform-name?",
             "profile!=embedded": "EMBEDDED_PROFILE",
             "extensions!=fp64": "whole name",
+            "opencl-c-features!=images": "whole name",
+            "!cl_device_image_suport": "image-support?",
+            "!cl_image_suport": "image-support?",
+            "!cl_devise_image_support": "image-support?",
+            "!cl_device_banana": "unknown property",
+            "!cl_khr_pf64": "cl_khr_fp64?",
+            "!cl_kh_fp16": "cl_khr_fp16?",
+            "!cl_fp64": "cl_khr_fp64?",
+            "!__opencl_c_image": "__opencl_c_images?",
+            "extensions!=cl_khr_subgrups": 'write extensions!="cl_khr_subgrups"',
+            "extensions!~cl_khr_subgrups": "cl_khr_subgroups?",
+            "extensions-with-version!=cl_khr_pf64:1.0": "cl_khr_fp64?",
+            "opencl-c-all-versions!=v3.0": "not a version",
+            "opencl-c-all-versions!=3.x": "not a version",
+            "il-version!=SPIRV_1.2": "not a version",
         }.items():
             with self.subTest(condition):
                 self.assertIn(message, self.clinfo("--require", condition, status=2).err)
+
+    def test_no_name_that_a_driver_has_is_taken_for_a_slip(self):
+        self.add("complete", COMPLETE)
+        self.add("mali", ODROID)
+        self.add_real("pocl", "rusticl")
+        listed = self.clinfo("--get", "extensions", "--get", "opencl-c-features", status=None).out
+        names = set(re.findall(r"(?:cl|cles|__opencl)_\w+", listed))
+        self.assertGreater(len(names), 50)
+        self.clinfo("--require", ",".join(f"!{name}" for name in names), status=1)
+
+    def test_versioned_lists_compare_as_versions(self):
+        self.add("new", COMPLETE + VERSIONED)
+        language, extension = "opencl-c-all-versions", "extensions-with-version"
+        self.check(
+            [
+                *(language + each for each in ("=3.0", "=1", ">=2", "<1.2", "!=2.0", "~3.0")),
+                *(language + each for each in ("=OpenCL C 3.0", "=OpenCL C", "~0xc00000")),
+                f"{extension}>=cl_khr_command_buffer:0.9.5, {extension}=cl_ext_atomic_counters_32",
+                "il-version>=1.2, il-version=SPIR-V_1.0, il-version!=1.1",
+            ],
+            [
+                *(language + each for each in ("=2.0", ">3.0", "!=3.0", "!~3.0", "!=0xc00000")),
+                f"{extension}>=cl_khr_command_buffer:1",
+                f"{extension}!=cl_khr_command_buffer",
+                "il-version>1.10",
+                "numeric-version!~3.1",
+            ],
+        )
+
+    def test_each_column_of_the_summary_works_or_has_a_suggestion(self):
+        self.add("mali", ODROID)
+        heads, row = (
+            re.split("  +", line) for line in self.clinfo("--summary").out.split("\n")[:2]
+        )
+        for head, cell in list(zip(heads, row))[1:]:
+            with self.subTest(head):
+                sign = ">=" if head == "Memory" else "="
+                value = "1GiB" if head == "Memory" else cell
+                result = self.clinfo("--require", head + sign + value, status=None)
+                if result.status:
+                    meant = re.search(r"did you mean (\S+)\?", result.err)[1]
+                    self.check([meant if cell == "yes" else meant + sign + value], [])
 
     def test_what_a_paste_has_in_part_decides_only_in_part(self):
         self.add("mali", driver("ARM Platform", "Mali  T628"))
@@ -151,9 +229,9 @@ class Conditions(MachineTest):
             (
                 whole.rindex("cl_khr_fp16"),
                 ["cl_khr_fp64", "extensions~fp64", "name=Mali T628", "name~mali  t6"],
-                ["!cl_khr_fp16", "!cl_x", "extensions!~fp16", "name!=Mali T628"],
+                ["!cl_khr_fp16", "!cl_x", "extensions!~fp16", "name!='Mali T628'"],
             ),
-            (whole.index("T628"), ["name~mali"], ["name=Mali", "name!=Mali T628", "name!~T628"]),
+            (whole.index("T628"), ["name~mali"], ["name=Mali", "name!='Mali T628'", "name!~T628"]),
         ):
             (self.folder / "cut.txt").write_text(whole[:end])
             self.check(holding, failing, "--from", "cut.txt")
@@ -177,7 +255,7 @@ class Conditions(MachineTest):
             "CL_DEVICE_IMAGE_SUPORT": "did you mean image-support?",
             "cl_khr_fp64 cl_khr_fp16": "write 'cl_khr_fp64, cl_khr_fp16'",
             "frobnicate=1": "'frobnicate'; clinfo --list-props",
-            "memory>1GiB": "'memory'; clinfo --list-props",
+            "memory>1GiB": "did you mean global-mem-size?",
             "size>1": "'size'; clinfo --list-props",
             "driver=1": "did you mean driver-version?",
             "compute-units>1": "did you mean max-compute-units?",
@@ -197,6 +275,51 @@ class Conditions(MachineTest):
         }.items():
             with self.subTest(condition):
                 self.assertIn(message, self.clinfo("--require", condition, status=2).err)
+
+
+class Files(MachineTest):
+    def setUp(self):
+        super().setUp()
+        self.add("card", driver("Cards", "Card #2"))
+        self.add("cpu", CPU)
+
+    def test_files_as_people_save_them(self):
+        lines = [
+            "# It's what we need",
+            "",
+            "  type=gpu | type=accelerator  # not 'cpu'",
+            "name = 'Card #2' # the \"second\"",
+            "cl_khr_fp64#doubles",
+            'version>=1.2, name!~"#3"',
+        ]
+        inline = "type=gpu | type=accelerator, name = 'Card #2', cl_khr_fp64, " + lines[-1]
+        expected = self.clinfo("--require", inline, "--json").json
+        for ending, encoding in (("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "utf-8")):
+            with self.subTest(ending=ending, encoding=encoding):
+                needs = self.write("needs", ending.join(lines).encode(encoding))
+                self.assertEqual(self.clinfo("--require", f"@{needs}", "--json").json, expected)
+                self.assertEqual(self.clinfo(f"--select=@{needs}", "--get=name").out, "Card #2\n")
+                self.write("needs", ending.join([*lines, "nmae~x"]).encode(encoding))
+                self.assertIn("needs:7: ", self.clinfo("--require", f"@{needs}", status=2).err)
+        self.clinfo("--require", "@-", "--require", "type=gpu", stdin=b"type=cpu\n", status=1)
+
+    def test_a_file_that_says_nothing_clear_is_no_pass(self):
+        for content, message in {
+            "": "has no condition",
+            "# type=gpu\n\n": "has no condition",
+            "type=gpu\0\ntype=cpu": "not text",
+            "type=gpu\nname!=Card#2": ":2: put a space",
+            "type=gpu\n" * 10000: "limit of 64 KiB",
+        }.items():
+            flags = ["--require", "type=gpu", "--require", f"@{self.write('needs', content)}"]
+            self.assertIn(message, self.clinfo(*flags, status=2).err)
+        self.assertIn("cannot read absent", self.clinfo("--select", "@absent", status=2).err)
+
+    def test_no_output_replaces_it(self):
+        needs = self.write("needs", "type=gpu\n")
+        for output in ("--save", "--junit"):
+            result = self.clinfo("--require", f"@{needs}", output, needs, status=2)
+            self.assertIn("which is an input", result.err)
 
 
 class Verdicts(MachineTest):
@@ -252,6 +375,15 @@ class Verdicts(MachineTest):
         self.assertEqual(self.clinfo("--get", "warp-size-nv", status=1).out, "\n\n\n")
         self.assertIn("did you mean name?", self.clinfo("--get", "nmae", status=2).err)
         self.assertIn("a result of --bench", self.clinfo("--get", "fp32", status=2).err)
+        self.assertIn("global-mem-size?", self.clinfo("--get", "memory", status=2).err)
+
+    def test_get_id(self):
+        ids = self.clinfo("--select", "max-compute-units=4", "--get", "id").out.split()
+        names = [self.clinfo("-d", each, "--get", "id", "--get", "name").out for each in ids]
+        self.assertEqual(names, ["0:0\tMali-T628\n", "1:0\tSound CPU\n"])
+        self.assertEqual(self.clinfo("--get", "id", "--json").json["values"][1]["id"], "0:1")
+        self.clinfo("--get", "id", "--get", "warp-size-nv", status=1)
+        self.assertIn("-d", self.clinfo("--diff", "old", "--get", "id", status=2).err)
 
     def test_summary(self):
         self.assertEqual(
