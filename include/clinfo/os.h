@@ -51,6 +51,8 @@ bool could_write_in(struct arena *arena, const char *directory);
 /* Reads a file, or stdin for "-", until `limit` + 1 bytes. The caller frees the text. Returns
  * errno. */
 int read_input(const char *path, size_t limit, struct text *out);
+/* `out` is empty at first, and the caller frees it. Returns errno. */
+int utf16_to_utf8(char *bytes, size_t size, bool big_endian, struct text *out);
 /* For --save: makes or replaces the file behind any link, and keeps its mode, owner and hard links.
  * A failure leaves it as it was. A pipe, a device, and a file that this process was handed open, as
  * /dev/stdout names one, are written to where they stand. Returns errno. */

@@ -31,7 +31,7 @@ struct pasted {
     bool filtered;         /* by grep or the like, so that a cut says nothing of how clinfo ended */
     unsigned unread_lines; /* without blank lines, fences and prompts */
     unsigned first_unread_line; /* of those between two lines of the dump, or 0 */
-    string_list other_lines;    /* prompts and unread lines, where drivers' messages are */
+    string_list other_lines;    /* what programs printed in and around the dump */
     failed_call_list failed_calls;
     const char *last_words; /* the line right after the dump that tells of a crash, or NULL */
     bool never_started;     /* there is no dump, only the failure of clinfo to print one */

@@ -7,7 +7,8 @@
 enum {
     MAX_REPORT_BYTES = 64 << 20,
     MAX_REPORT_DEPTH = 32,
-    MAX_RUNS = 1000, /* in one text */
+    MAX_RUNS = 1000,     /* in one text */
+    MAX_LINES = 2000000, /* from the first that may be of a dump to the last */
     /* The memory that parsed JSON may take: this much, and so much more for each byte. */
     TREE_MEMORY_BASE = 16 << 20,
     TREE_MEMORY_PER_BYTE = 24,
@@ -42,9 +43,19 @@ struct dump {
 };
 typedef LIST(struct dump) dump_list;
 
-/* Reads our JSON, the peer's, or pasted text. `bytes` has a NUL after `size` bytes, and may be
- * changed; the reports do not point into it. An empty list comes with its cause in *problem. */
+/* Reads our JSON, the peer's, or pasted text, in UTF-8 or in UTF-16 with its byte order mark.
+ * `bytes` has a NUL after `size` bytes, and may be changed; the reports do not point into it. An
+ * empty list comes with its cause in *problem. */
 dump_list dumps_parse(const struct reading *reading, char *bytes, size_t size,
                       const char **problem);
+
+/* For a file of several runs. It is not in doubt if no other run differs from the fullest. */
+const struct dump *fullest_run(const dump_list *dumps);
+enum run_relation {
+    RUN_DIFFERS,
+    RUN_REPEATS,   /* it says the same, or a part of it */
+    RUN_WAS_EMPTY, /* it came first, and found no device */
+};
+enum run_relation relation_of_run(const struct dump *other, const struct dump *fullest);
 
 #endif

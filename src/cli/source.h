@@ -8,8 +8,8 @@
  * the whole name. */
 const char *input_file(struct arena *arena, const char *path);
 
-/* Each run in the file, with all of its memory in `arena`. Says on stderr what was read of pasted
- * text. Empty after a complaint. */
+/* Each run in the file, or the one that FILE:LINE picks, with all of its memory in `arena`. Says on
+ * stderr what was read of pasted text. Empty after a complaint. */
 dump_list read_dumps(struct command *command, struct arena *arena, const char *path,
                      unsigned skipped_parts);
 

@@ -1,40 +1,22 @@
 /* Tells JSON from pasted text, with a clear cause for whatever is refused. */
 #include "clinfo/read.h"
 
+#include "clinfo/os.h"
 #include "paste/paste.h"
 #include "json/document.h"
 
 #include <string.h>
 
-static bool is_utf16(const char *bytes, size_t size)
-{
-    enum { LOOKED_AT = 8 };
-    bool alternates = size >= LOOKED_AT;
-    for (size_t i = 0; alternates && i < LOOKED_AT; i += 2)
-        alternates = !bytes[i] != !bytes[i + 1];
-    return alternates || starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF");
-}
-
-static const char *unfit_for_reading(struct arena *arena, const char *bytes, size_t size)
-{
-    if (size > MAX_REPORT_BYTES)
-        return arena_printf(arena, "it is larger than the limit of %d MiB", MAX_REPORT_BYTES >> 20);
-    if (after_json_space(bytes) == bytes + size)
-        return "it is empty";
-    if (is_utf16(bytes, size))
-        return "it is UTF-16; convert it with: iconv -f UTF-16 -t UTF-8";
-    return NULL;
-}
-
-dump_list dumps_parse(const struct reading *reading, char *bytes, size_t size, const char **problem)
+static dump_list parse_utf8(const struct reading *reading, char *bytes, size_t size,
+                            const char **problem)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     dump_list dumps = {0};
-    if (size <= MAX_REPORT_BYTES && starts_with(bytes, byte_order_mark)) {
+    if (starts_with(bytes, byte_order_mark)) {
         bytes += strlen(byte_order_mark);
         size -= strlen(byte_order_mark);
     }
-    *problem = unfit_for_reading(reading->arena, bytes, size);
+    *problem = after_json_space(bytes) == bytes + size ? "it is empty" : NULL;
     if (*problem)
         return dumps;
     const char *start = after_json_space(bytes);
@@ -52,5 +34,27 @@ dump_list dumps_parse(const struct reading *reading, char *bytes, size_t size, c
     if (!dumps.count && !*problem)
         *problem =
             "it is not a clinfo report: no output of clinfo was found in it, as text or as JSON";
+    return dumps;
+}
+
+dump_list dumps_parse(const struct reading *reading, char *bytes, size_t size, const char **problem)
+{
+    dump_list dumps = {0};
+    bool big_endian = starts_with(bytes, "\xFE\xFF");
+    if (size > MAX_REPORT_BYTES) {
+        *problem = arena_printf(reading->arena, "it is larger than the limit of %d MiB",
+                                MAX_REPORT_BYTES >> 20);
+        return dumps;
+    }
+    if (!big_endian && !starts_with(bytes, "\xFF\xFE"))
+        return parse_utf8(reading, bytes, size, problem);
+    struct text text = {0};
+    int error = utf16_to_utf8(bytes, size, big_endian, &text);
+    if (error)
+        *problem =
+            arena_printf(reading->arena, "its UTF-16 cannot be converted: %s", strerror(error));
+    else
+        dumps = parse_utf8(reading, text.data, text.length, problem);
+    text_free(&text);
     return dumps;
 }

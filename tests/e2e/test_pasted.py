@@ -190,10 +190,13 @@ class NoMisreading(_Pasted):
 
     def test_a_line_end_after_a_piece_of_an_extension_does_not_hide_the_cut(self):
         head = OLD[: OLD.index("cl_amd_device")]
-        for piece in ("c", "cl_khr_", "cl_khr_fp", "cl_khr_subgr", "cl_acme_"):
-            self.assert_unknown(f"{head}{piece}\n", "!cl_khr_fp16")
+        tail = OLD[OLD.index("\n", len(head)) :]
+        for piece in ("c", "cl_khr_", "cl_khr_fp", "cl_khr_subgr", "cl_acme", "cl_acme_"):
+            self.assert_unknown(f"{head}{piece}{tail}", "!cl_khr_fp16")
         for whole in ("cl_khr_spir", "cl_khr_subgroups", "cl_acme_thing"):
-            self.read(f"{head}{whole}\n", "--require", f"!cl_khr_fp16, {whole}")
+            self.read(f"{head}{whole}{tail}", "--require", f"!cl_khr_fp16, {whole}")
+            self.read(f"{head}{whole}\n", "--require", whole)
+            self.assert_unknown(f"{head}{whole}\n", "!cl_khr_fp16")
 
     def test_an_excerpt_of_amd_s_form_is_read_only_if_it_names_a_board(self):
         rows = "  Device Type:\tCL_DEVICE_TYPE_GPU\n  Vendor ID:\t1002h\n%s  Name:\tgfx900\n"
@@ -223,17 +226,9 @@ class NoMisreading(_Pasted):
             "$ clinfo\nSegmentation fault\n",
         ):
             self.assertIn("no output of clinfo", self.read(text, status=2).err)
-        utf16 = self.clinfo("--from", "-", stdin=OLD.encode("utf-16"), status=2)
-        self.assertIn("UTF-16", utf16.err)
 
 
 class Runs(_Pasted):
-    def test_two_are_ambiguous(self):
-        for text in (OLD, collapsed(OLD), AMD, LIST, "Number of platforms 0\n"):
-            second = text.count("\n") + 3
-            result = self.read(f"Before:\n{text}After:\n{text}", status=2)
-            self.assertIn(f"2 runs of clinfo, which start at line 2 and line {second};", result.err)
-
     def test_compare_takes_each_as_a_column(self):
         self.write("post", OLD + OLD.replace("850MHz", "900MHz") + OLD)
         result = self.clinfo("--compare", self.root / "post", "--json", status=1)

@@ -200,8 +200,6 @@ class Reading(MachineTest):
                 "CL_DEVICE_MAX_COMPUTE_UNITS has a value of",
             ),
             (text.replace('UNITS": 4', 'UNITS": -4'), "CL_DEVICE_MAX_COMPUTE_UNITS has a value of"),
-            (text.encode("utf-16-be"), "UTF-16"),
-            (text.encode("utf-16"), "UTF-16"),
             ("[" * 100000, "32 levels"),
             ('{"findings": [' + "{}," * 1000000 + "{}]}", "limit of 16 MiB"),
             (b" " * (64 << 20) + b"{}", "64 MiB"),

@@ -71,6 +71,8 @@ AROUND_LINES = {
     "journal": each_line(lambda line, n: f"May 06 07:08:09 box clinfo[77]: {line}"),
     "docker build": each_line(lambda line, n: f"#9 {n / 8:.3f} {line}"),
     "compose": each_line(lambda line, _: f"\x1b[36mgpu-1  |\x1b[0m {line}"),
+    "pdsh": each_line(lambda line, _: f"node1: {line}"),
+    "grep -n": each_line(lambda line, n: f"{n}:{line}"),
     "numbered": each_line(lambda line, n: f"{n:6}\t{line}"),
     "quoted, collapsed and fenced": lambda text: each_line(lambda line, _: f"> {line}\r")(
         f"```\n{collapsed(text)}```"

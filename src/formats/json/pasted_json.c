@@ -34,7 +34,7 @@ SHAPE(failed_call_shape, TEXT_FIELD("call", call), NUMBER_FIELD("code", code, IN
 #define STRUCT struct pasted
 SHAPE(pasted_shape, NAME_FIELD("form", form, form_names), BOOL_FIELD("cut_at_start", cut_at_start),
       BOOL_FIELD("cut_inside", cut_inside), BOOL_FIELD("cut_at_end", cut_at_end),
-      NUMBER_FIELD("unread_lines", unread_lines, UNSIGNED),
+      BOOL_FIELD("filtered", filtered), NUMBER_FIELD("unread_lines", unread_lines, UNSIGNED),
       OPTIONAL_NUMBER_FIELD("first_unread_line", first_unread_line, UNSIGNED),
       TEXTS_FIELD("other_lines", other_lines),
       LIST_FIELD("failed_calls", failed_calls, failed_call_shape, MAX_DEVICES),

@@ -16,6 +16,7 @@ struct row {
     size_t padding;
     const char *tag;
     bool unfinished;
+    bool weak; /* as its label, unless the command has shown that the line is clinfo's */
 };
 
 /* A row whose value goes on in the next lines. */
@@ -38,10 +39,11 @@ struct open_dump {
     bool offline;
     struct open_row open;
     enum prop_id last_id;
-    struct answer *doubtful; /* a last value that a cut may have shortened */
-    bool padded;             /* the last value stood apart from its label */
-    bool aligned;            /* and in its very column */
-    bool after_gap;          /* someone has left out the lines before this one */
+    struct answer *doubtful;  /* a last value that a cut may have shortened */
+    struct answer *last_list; /* of extensions, if the last row has one */
+    bool padded;              /* the last value stood apart from its label */
+    bool aligned;             /* and in its very column */
+    bool after_gap;           /* someone has left out the lines before this one */
     bool after_fence;
     /* A line that was not understood, inside the device, may stand for lines that were left out. */
     bool after_seam;
@@ -51,6 +53,7 @@ struct open_dump {
     size_t names_due;
     struct growing null_names;
     /* For telling a dump from a line or two that someone quotes. */
+    bool follows_command;
     size_t strong_rows;
     bool has_intact_row;
     bool has_more_than_names;
@@ -76,6 +79,8 @@ bool store_bit(struct open_dump *dump, const struct row *row);
 bool continue_row(struct open_dump *dump, const char *line);
 /* Marks the open row as one that may have had more lines. */
 void break_off_row(struct open_dump *dump);
+/* Marks the last line's list of extensions, if it has one, as one that may have had more names. */
+void break_off_list(struct open_dump *dump);
 
 /* ---- outline.c ---- */
 
@@ -84,6 +89,8 @@ enum fit place_row(struct open_dump *dump, const struct row *row);
 struct platform *add_heading(struct open_dump *dump, const char *name);
 struct device *add_device(struct open_dump *dump, bool offline);
 struct platform *last_heading(const struct open_dump *dump);
+/* Whether the device that takes rows is the last that the counts allow. */
+bool has_all_devices(const struct open_dump *dump);
 void settle_loose_name(struct open_dump *dump);
 void store_text(struct open_dump *dump, struct object *object, enum prop_id id, const char *text);
 
@@ -117,14 +124,11 @@ struct error_line {
     int code;
 };
 bool read_error_line(const char *line, struct error_line *error);
+/* Some builds of AMD's clinfo abort on the exception that says there is no platform or device. */
+bool read_uncaught_error(const char *line, struct error_line *error);
 enum fit place_error(struct open_dump *dump, const struct error_line *error);
 /* For the device that takes rows. Of two calls that fail there, the first is the cause. */
 struct failed_call *note_failed_call(struct open_dump *dump, const char *call, int code);
-
-/* Whether a shell or a C library says on this line that a program has died. */
-bool tells_of_death(const char *line);
-/* Whether the dynamic linker says on it that it could not start clinfo. */
-bool tells_of_failed_start(const char *line);
 
 /* ---- finish.c ---- */
 

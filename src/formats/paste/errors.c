@@ -27,24 +27,17 @@ bool read_error_line(const char *line, struct error_line *error)
     return error->call;
 }
 
-bool tells_of_death(const char *line)
+bool read_uncaught_error(const char *line, struct error_line *error)
 {
-    static const char *const marks[] = {
-        "segmentation fault",        "core dumped",      "bus error",
-        "illegal instruction",       "terminate called", "stack smashing detected",
-        "double free or corruption", "LLVM ERROR:"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (find_ignoring_case(line, marks[i]))
-            return true;
-    return strcmp(line, "Aborted") == 0;
-}
-
-bool tells_of_failed_start(const char *line)
-{
-    const char *cause = strstr(line, "clinfo: ");
-    return cause && (strstr(cause, "error while loading shared libraries") ||
-                     strstr(cause, "symbol lookup error") || strstr(cause, "relocation error") ||
-                     strstr(cause, "not found (required by"));
+    if (!take(&line, "what():"))
+        return false;
+    if (take(&line, platforms_call))
+        *error = (struct error_line){FORM_AMD, platforms_call, PLATFORM_NOT_FOUND};
+    else if (take(&line, devices_call))
+        *error = (struct error_line){FORM_AMD, devices_call, ERROR_DEVICE_NOT_FOUND};
+    else
+        return false;
+    return true;
 }
 
 struct failed_call *note_failed_call(struct open_dump *dump, const char *call, int code)

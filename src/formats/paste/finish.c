@@ -195,7 +195,7 @@ static void count_what_is_listed(struct open_dump *dump)
 {
     struct report *report = dump->report;
     struct pasted *pasted = dump->pasted;
-    bool is_tree = pasted->form == FORM_LIST;
+    bool is_tree = pasted->form == FORM_LIST && !pasted->filtered;
     EACH(platform, report->platforms) {
         struct answer *count = answer_slot(report->arena, &platform->object, P_DEVICE_COUNT);
         if (is_tree && !platform->devices_missing &&
@@ -205,9 +205,9 @@ static void count_what_is_listed(struct open_dump *dump)
                                     (count->count && count->numbers[0] > platform->online.count);
     }
     /* Each platform is named again after the last description. */
-    bool names_all =
-        is_tree ? !pasted->cut_at_start && !pasted->cut_at_end
-                : dump->descriptions.count && dump->part > PART_DEVICES && !pasted->cut_inside;
+    bool names_all = is_tree ? !pasted->cut_at_start && !pasted->cut_at_end
+                             : dump->descriptions.count && dump->part > PART_DEVICES &&
+                                   !pasted->cut_inside && !pasted->filtered;
     struct answer *count = answer_slot(report->arena, &report->root, P_PLATFORM_COUNT);
     if (count->state == ANSWER_NOT_ASKED && names_all && report_lists_all_devices(report))
         *count = number_answer(report->arena, report->platforms.count);
@@ -228,6 +228,28 @@ static void account_for_missing_devices(struct open_dump *dump)
     *(has_end ? &pasted->cut_inside : &pasted->cut_at_end) = true;
 }
 
+/* Whether rows that every clinfo prints are missing before others, as in the output of grep. */
+static bool skips_rows(const struct open_dump *dump)
+{
+    const struct report *report = dump->report;
+    bool is_amds = dump->pasted->form == FORM_AMD;
+    size_t unfinished = report->platforms.count ? 0 : 1;
+    for (size_t i = 0; i + unfinished < dump->descriptions.count; i++) {
+        const struct object *platform = &dump->descriptions.items[i];
+        if (is_known(platform, P_CL_PLATFORM_NAME) &&
+            !is_known(platform, is_amds && !i ? P_CL_PLATFORM_EXTENSIONS : P_CL_PLATFORM_VERSION))
+            return true;
+    }
+    EACH(platform, report->platforms)
+        EACH(device, platform->online)
+            if (is_known(&device->object, P_CL_DEVICE_NAME) &&
+                !is_known(&device->object,
+                          is_amds ? P_CL_DEVICE_ADDRESS_BITS : P_CL_DEVICE_VENDOR) &&
+                (&device->object != dump->device || !has_only_a_name(dump->device)))
+                return true;
+    return false;
+}
+
 void finish_dump(struct open_dump *dump)
 {
     struct report *report = dump->report;
@@ -242,6 +264,8 @@ void finish_dump(struct open_dump *dump)
     if (pasted->form != FORM_LIST) {
         pasted->cut_at_start = !is_counted && !is_chosen;
         pasted->cut_at_end = ends_early(dump);
+        pasted->filtered |=
+            pasted->cut_at_end && !pasted->cut_inside && skips_rows(dump) && !pasted->last_words;
     }
     join_platforms(dump);
     EACH(platform, report->platforms) {
@@ -254,6 +278,11 @@ void finish_dump(struct open_dump *dump)
     count_what_is_listed(dump);
     if (is_counted && !dump->has_failed && !report_lists_all_devices(report))
         account_for_missing_devices(dump);
+    /* An editor adds a line end to a line that was cut. */
+    if (pasted->cut_at_end && !pasted->filtered)
+        break_off_list(dump);
+    pasted->filtered &=
+        pasted->cut_at_start || pasted->cut_at_end || !report_lists_all_devices(report);
     resolve_null_calls(report);
     mark_as_text(report);
 }

@@ -4,40 +4,28 @@
 
 #include "clinfo/read.h"
 #include "dump.h"
-
-struct other_line {
-    const char *start; /* in the text */
-    size_t length;
-    size_t number;
-    bool is_prompt;
-};
+#include "messages.h"
 
 struct runs_found {
     struct arena *arena;
     struct arena *scratch;
     LIST(struct open_dump *) dumps;
-    size_t room;         /* for dumps, platforms and devices; 0 once a limit is passed */
+    size_t *room;        /* for platforms and devices; 0 once a limit is passed */
     size_t lines_seen;   /* without blank lines, fences and prompts */
     size_t first_unread; /* of the latest lines that were not understood */
-    struct other_line *others;
-    size_t other_count;
-    size_t others_near_a_dump;
+    struct messages messages;
     /* Of a clinfo that printed no dump. */
     const char *last_words;
-    bool failed_to_start;
+    const char *linker_error;
 };
 
-struct runs_found start_finding_runs(struct arena *arena, struct arena *scratch);
 /* NULL at the limit. */
 struct open_dump *add_dump(struct runs_found *found, enum text_form form, size_t line);
 void add_json_dump(struct runs_found *found, struct report *report, size_t line,
                    const string_list *messages);
-void note_read_line(struct runs_found *found);
-void keep_other_line(struct runs_found *found, const char *start, size_t length, size_t number,
-                     bool is_prompt);
-/* Leaves out what is only a quotation. Sets *problem for a text past a limit. */
-dump_list finish_runs(struct runs_found *found, const char **problem);
-/* For a text with no dump: one that holds only its messages, if they tell how clinfo died. */
+/* Leaves out what is only a quotation. */
+dump_list finish_runs(struct runs_found *found);
+/* For a text with no dump: a run that holds only its messages. */
 dump_list failed_start(struct runs_found *found);
 
 #endif

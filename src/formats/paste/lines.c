@@ -12,7 +12,7 @@ static size_t line_length(const char *line)
     return strcspn(line, LINE_ENDS);
 }
 
-static const char *line_after(const char *line)
+const char *line_after(const char *line)
 {
     line += line_length(line);
     return line + (*line != '\0');
@@ -24,7 +24,7 @@ bool is_extension_row(const struct label *label)
            (label->id == P_CL_PLATFORM_EXTENSIONS || label->id == P_CL_DEVICE_EXTENSIONS);
 }
 
-static bool has_only_names(const char *line)
+bool has_only_names(const char *line)
 {
     size_t length = line_length(line);
     for (size_t i = 0; i < length; i++)
@@ -108,6 +108,17 @@ static const char *joint(const struct lines *lines, const char *piece, const cha
     return !was_broken ? NULL : piece[length - 1] == ' ' ? "" : " ";
 }
 
+/* A list of extensions goes on in a line of names, at whatever column it was broken. */
+static const char *list_joint(const char *list, const char *next)
+{
+    size_t length = line_length(next);
+    bool ends_a_name =
+        length && strspn(next, NAME_LETTERS) == length && ends_in_piece_of_a_name(list);
+    if (!has_only_names(next) && !ends_a_name)
+        return NULL;
+    return starts_with(next, "cl_") || starts_with(next, "cles_") ? " " : "";
+}
+
 bool next_line(struct lines *lines)
 {
     if (!*lines->next)
@@ -115,6 +126,7 @@ bool next_line(struct lines *lines)
     lines->start = lines->next;
     lines->number = lines->next_number;
     text_truncate(&lines->text, 0);
+    bool is_list = is_extension_row(find_label(lines->labels, lines->start).label);
     for (const char *between = ""; between;) {
         const char *piece = lines->next;
         size_t length = line_length(piece);
@@ -122,10 +134,11 @@ bool next_line(struct lines *lines)
         text_add_n(&lines->text, piece, length);
         lines->next = line_after(piece);
         lines->next_number += piece[length] == '\n';
-        lines->is_last = !piece[length];
         lines->unfinished =
-            lines->is_last || (lines->wrapping == CHOPPED && length == lines->width);
+            !piece[length] || (lines->wrapping == CHOPPED && length == lines->width);
         between = joint(lines, piece, lines->next);
+        if (!between && is_list && !find_label(lines->labels, lines->next).label)
+            between = list_joint(text_string(&lines->text), lines->next);
     }
     return true;
 }

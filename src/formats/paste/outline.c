@@ -132,11 +132,10 @@ static bool is_full(const struct open_dump *dump, const struct platform *platfor
            (dump->offline ? platform->offline : platform->online).count >= count->numbers[0];
 }
 
-/* After lines were left out, a row may be of a later device, unless there is none. */
-static bool outlasts_gap(const struct open_dump *dump)
+bool has_all_devices(const struct open_dump *dump)
 {
     const struct report *report = dump->report;
-    return is_full(dump, last_heading(dump)) &&
+    return last_heading(dump) && is_full(dump, last_heading(dump)) &&
            number_of(&report->root, P_PLATFORM_COUNT, dump->descriptions.count) ==
                report->platforms.count;
 }
@@ -195,18 +194,20 @@ static enum fit place_device_row(struct open_dump *dump, const struct row *row)
     struct platform *platform = last_heading(dump);
     if (row->tag)
         return place_tagged_row(dump, row);
-    if (dump->after_gap && !is_first && platform && !outlasts_gap(dump)) {
+    /* After lines were left out, a row may be of a later device, unless there is none. */
+    if (dump->after_gap && !is_first && platform && !has_all_devices(dump)) {
         dump->device = NULL;
         return FIT_UNREAD;
     }
     if (dump->device && !is_first && !dump->after_fence && !has_row(dump->device, row->id))
         return stored(dump, dump->device, row);
-    if (dump->device && !is_first && !dump->after_fence && is_inside_device(dump, row)) {
+    if (dump->device && !is_first && !dump->after_fence && !dump->pasted->filtered &&
+        is_inside_device(dump, row)) {
         bool repeats = repeats_row(dump->device, row);
         dump->after_seam |= !repeats;
         return repeats ? FIT_READ : FIT_UNREAD;
     }
-    if (row->label->weak)
+    if (row->weak)
         return FIT_UNREAD;
     if (dump->after_fence && !is_first)
         return FIT_NEXT_DUMP;
@@ -214,7 +215,8 @@ static enum fit place_device_row(struct open_dump *dump, const struct row *row)
     if (platform && dump->loose_name && !is_full(dump, platform) &&
         is_named(&platform->object, dump->loose_name))
         dump->loose_name = NULL;
-    if (platform && !dump->loose_name && is_full(dump, platform) && !dump->after_gap)
+    if (platform && !dump->loose_name && is_full(dump, platform) &&
+        (!dump->after_gap || has_all_devices(dump)))
         return FIT_NEXT_DUMP;
     if (!platform || dump->loose_name || is_full(dump, platform))
         platform = add_heading(dump, dump->loose_name);
@@ -249,7 +251,7 @@ enum fit place_row(struct open_dump *dump, const struct row *row)
         return dump->lines_read ? FIT_NEXT_DUMP : stored(dump, &dump->report->root, row);
     if (dump->part >= PART_NULL_CALLS || dump->has_failed ||
         !number_of(&dump->report->root, P_PLATFORM_COUNT, 1))
-        return label->weak ? FIT_UNREAD : FIT_NEXT_DUMP;
+        return row->weak ? FIT_UNREAD : FIT_NEXT_DUMP;
     if (row->id == P_DEVICE_COUNT || row->id == P_OFFLINE_COUNT)
         return place_count(dump, row);
     return prop_scope(row->id) == SCOPE_PLATFORM ? place_platform_row(dump, row)

@@ -18,7 +18,7 @@ bool is_fence(const char *line)
     return marks >= 3 && strchr(LINE_ENDS, line[strspn(line, BLANKS)]);
 }
 
-static const char *after_quotes(const char *line)
+const char *after_quotes(const char *line)
 {
     while (line[strspn(line, BLANKS)] == '>') {
         line += strspn(line, BLANKS) + 1;
@@ -41,13 +41,13 @@ static const char *after_prefix(const char *example, const char *line)
     return line + (*line == ' ' || *line == '\t');
 }
 
-static const char *line_after(const char *line)
+static const char *next_text(const char *line)
 {
     line += strcspn(line, LINE_ENDS);
     return line + strspn(line, LINE_ENDS BLANKS);
 }
 
-static bool starts_dump_line(const label_index *labels, const char *text)
+bool starts_dump_line(const label_index *labels, const char *text)
 {
     const struct label *label = find_label(labels, text).label;
     return (label && !label->weak) || starts_with(text, "Platform #") ||
@@ -74,7 +74,7 @@ static bool learn_prefix(const label_index *labels, const char *line, char *exam
             continue;
         char candidate[LONGEST_PREFIX] = "";
         memcpy(candidate, line, length);
-        bool shared = after_prefix(candidate, after_quotes(line_after(line))) ||
+        bool shared = after_prefix(candidate, after_quotes(next_text(line))) ||
                       is_padded_count(labels, line + length);
         if (shared)
             memcpy(example, candidate, sizeof candidate);
@@ -101,7 +101,7 @@ void strip_prefixes(const label_index *labels, char *text)
 {
     char example[LONGEST_PREFIX] = "";
     for (const char *line = text; *line && !learn_prefix(labels, after_quotes(line), example);)
-        line = line_after(line);
+        line = next_text(line);
     char *out = text;
     for (const char *line = text; *line;) {
         line = after_quotes(line);

@@ -180,6 +180,7 @@ bool store_row(struct open_dump *dump, struct object *object, const struct row *
     bool lacks_brackets = row->label->form == FORM_HUMAN && props[row->id].format == FORMAT_BYTES &&
                           !strchr(row->value, '(');
     dump->doubtful = lacks_brackets ? answer : NULL;
+    dump->last_list = is_extension_row(row->label) ? answer : NULL;
     dump->pasted->cut_inside |= answers[0].cut && !row->unfinished;
     if (row->id == P_CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE &&
         answers[0].state == ANSWER_ERROR)
@@ -234,6 +235,12 @@ bool continue_row(struct open_dump *dump, const char *line)
         return false;
     *open->answer = grown_answer(&open->value);
     return true;
+}
+
+void break_off_list(struct open_dump *dump)
+{
+    if (dump->last_list)
+        dump->last_list->cut = true;
 }
 
 void break_off_row(struct open_dump *dump)

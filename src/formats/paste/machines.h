@@ -1,0 +1,18 @@
+/* Sorts out the lines that pdsh, clush and `srun -l` interleave behind "node1: " or "0: ". */
+#ifndef CLINFO_PASTE_MACHINES_H
+#define CLINFO_PASTE_MACHINES_H
+
+#include "labels.h"
+
+struct machine_text {
+    const char *name;            /* NULL for the lines that have none */
+    struct text text;            /* without the name; the caller frees it */
+    LIST(unsigned) line_numbers; /* in the whole text, from 1 */
+};
+typedef LIST(struct machine_text *) machine_texts;
+
+/* Empty unless several machines have printed. Else the first is the one with no name, and there
+ * are more than MAX_RUNS others only if the text is past that limit. */
+machine_texts split_by_machine(struct arena *arena, const label_index *labels, const char *text);
+
+#endif

@@ -1,0 +1,13 @@
+/* Goes through one machine's text line by line, and gives each line to the dump that it is of. */
+#ifndef CLINFO_PASTE_READER_H
+#define CLINFO_PASTE_READER_H
+
+#include "clinfo/read.h"
+#include "labels.h"
+
+/* The text has no markup, and is changed. `room` is for platforms and devices; it is 0 once a limit
+ * is passed. A machine with a name is a run even if it printed no dump. */
+dump_list runs_in_text(const struct reading *reading, const label_index *labels, char *text,
+                       const char *name, size_t *room, const char **problem);
+
+#endif
