@@ -71,7 +71,7 @@ endif()
 # Of the subfolders of these five, a system builds only its own.
 set(by_system "/src/(os|collect/(calls|host|watch|target))/[^/]+/[^/]+$")
 set(folders_Linux os/posix os/linux collect/host/unix collect/host/linux
-  collect/calls/elsewhere collect/watch/linux collect/target/linux)
+  collect/calls/linux collect/watch/linux collect/target/linux)
 set(folders_Darwin os/posix os/macos collect/host/unix collect/host/bsd collect/host/macos
   collect/calls/elsewhere collect/watch/elsewhere collect/target/elsewhere)
 set(folders_FreeBSD os/posix os/freebsd collect/host/unix collect/host/bsd collect/host/freebsd
@@ -83,13 +83,16 @@ if(NOT folders_${CMAKE_SYSTEM_NAME})
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "${by_system}|/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "${by_system}|/src/layer/|/main\\.c$")
 foreach(folder IN LISTS folders_${CMAKE_SYSTEM_NAME})
   file(GLOB own CONFIGURE_DEPENDS src/${folder}/*.c)
   list(APPEND sources ${own})
 endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL FreeBSD)
   list(APPEND sources src/collect/host/linux/elf.c)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  include(src/layer/layer.cmake)
 endif()
 add_library(clinfo-core STATIC ${sources})
 target_include_directories(clinfo-core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -17,7 +17,7 @@ struct named_number {
 typedef LIST(struct named_number) number_list;
 
 /* A device that a process was given. */
-struct seen_device {
+struct listed_device {
     const char *name;
     const char *platform;
     const char *version; /* CL_DEVICE_VERSION */
@@ -28,7 +28,7 @@ struct seen_device {
     number_list limits;        /* asked only once a call has failed */
 };
 
-enum { NO_SEEN_DEVICE = -1 }; /* in place of an index into a process's devices */
+enum { NO_LISTED_DEVICE = -1 }; /* in place of an index into a process's devices */
 
 /* Its calls of clGetDeviceIDs and clCreateContextFromType for one type of device. */
 struct device_request {
@@ -69,35 +69,22 @@ struct process_calls {
     bool asked_for_platforms;
     unsigned platforms;
     LIST(struct device_request) requests;
-    LIST(struct seen_device) devices;
+    LIST(struct listed_device) devices;
     LIST(struct seen_query) last_queries; /* of platforms and devices; the newest is last */
     seen_call_list failures;              /* in their order */
     seen_call_list unfinished;
     bool is_cut; /* it had more devices, failures or threads than the record holds */
 };
 
-enum unseen_reason {
-    UNSEEN_UNREACHABLE, /* another user's, or in a sandbox */
-    UNSEEN_FOREIGN,     /* of another architecture or C library */
-    UNSEEN_STATIC,
-    UNSEEN_PRIVILEGED, /* setuid, setgid or with capabilities */
-    UNSEEN_NO_ROOM,    /* the record was full */
-    UNSEEN_REASON_COUNT
-};
-
-struct unseen_program {
-    const char *program;
-    enum unseen_reason reason;
-};
-
 struct calls {
     const char *unavailable; /* why no call at all could be seen, or NULL */
     LIST(struct process_calls) processes;
-    LIST(struct unseen_program) unseen; /* the first few whose calls could not be seen */
+    unsigned unseen; /* processes that used OpenCL by a way that is not seen, or found no room */
 };
 
-/* Whether every call was seen, so that no process means no call. False of NULL. */
+/* Of the programs that the library went into. False of NULL. */
 bool saw_all_calls(const struct calls *calls);
+uint64_t kernels_launched(const struct process_calls *process);
 /* NULL if the list lacks it. */
 const uint64_t *number_named(const number_list *numbers, const char *name);
 
@@ -112,35 +99,31 @@ struct shown_device {
 typedef LIST(struct shown_device) shown_device_list;
 
 struct layer_request {
-    const char *command;     /* its first word */
+    const char *command;     /* its first word, which is sought on this process's PATH */
     bool records;            /* the calls */
     shown_device_list shown; /* if empty, every device */
 };
 
-struct layer;
+struct call_layer;
 
 /* Never NULL. It starts a detached process that holds the library for as long as this process or
  * any of the command's lives; so call it before becoming a subreaper. */
-struct layer *open_layer(struct arena *arena, const struct layer_request *request);
+struct call_layer *open_layer(struct arena *arena, const struct layer_request *request);
 /* Why the library cannot be put into the command, or NULL. With `shown`, do not run it then. */
-const char *layer_problem(const struct layer *layer);
+const char *layer_problem(const struct call_layer *layer);
+/* Where the command finds the library; NULL if there is a problem. */
+const char *layer_path(const struct call_layer *layer);
 /* The environment to run the command in. */
-string_list environment_with_layer(const struct layer *layer, const string_list *environment);
+string_list environment_with_layer(const struct call_layer *layer, const string_list *environment);
 /* A process's environment as it would be without the library. */
-string_list environment_without_layer(const struct layer *layer, const string_list *environment);
+string_list environment_without_layer(const struct call_layer *layer,
+                                      const string_list *environment);
 
-enum call_progress {
-    PROGRESS_NONE,
-    PROGRESS_ASKING,  /* its first call has begun */
-    PROGRESS_LISTED,  /* a search for platforms has returned, so the drivers are loaded */
-    PROGRESS_CONTEXT, /* it has made a context */
-    PROGRESS_KERNEL,  /* it has launched a kernel */
-};
-/* Reads shared memory, and makes no system call. */
-enum call_progress progress_of(const struct layer *layer, int pid);
-
+enum call_progress { PROGRESS_NONE, PROGRESS_CONTEXT, PROGRESS_KERNEL };
+/* Whether the process has made a context, or launched a kernel. */
+enum call_progress progress_of(const struct call_layer *layer, int pid);
 /* What has been recorded so far, in the layer's arena. Never NULL. */
-struct calls *read_calls(const struct layer *layer);
-void close_layer(struct layer *layer);
+struct calls *read_calls(const struct call_layer *layer);
+void close_layer(struct call_layer *layer);
 
 #endif

@@ -4,7 +4,7 @@
 
 bool saw_all_calls(const struct calls *calls)
 {
-    return calls && !calls->unavailable && !calls->unseen.count;
+    return calls && !calls->unavailable && !calls->unseen;
 }
 
 const uint64_t *number_named(const number_list *numbers, const char *name)
@@ -13,4 +13,12 @@ const uint64_t *number_named(const number_list *numbers, const char *name)
         if (strcmp(number->name, name) == 0)
             return &number->value;
     return NULL;
+}
+
+uint64_t kernels_launched(const struct process_calls *process)
+{
+    uint64_t kernels = 0;
+    EACH(device, process->devices)
+        kernels += device->kernels;
+    return kernels;
 }

@@ -4,15 +4,12 @@
 
 enum { MOST_ITEMS = 1024 };
 
-static const char *const unseen_reasons[UNSEEN_REASON_COUNT] = {"unreachable", "foreign", "static",
-                                                                "privileged", "no-room"};
-
 #define STRUCT struct named_number
 SHAPE(named_number_shape, TEXT_FIELD("name", name), NUMBER_FIELD("value", value, UINT64));
 #undef STRUCT
 
-#define STRUCT struct seen_device
-SHAPE(seen_device_shape, TEXT_FIELD("name", name), TEXT_FIELD("platform", platform),
+#define STRUCT struct listed_device
+SHAPE(listed_device_shape, TEXT_FIELD("name", name), TEXT_FIELD("platform", platform),
       TEXT_FIELD("version", version), NUMBER_FIELD("type", type, UINT64),
       BOOL_FIELD("has_context", has_context), NUMBER_FIELD("kernels", kernels, UINT64),
       NUMBER_FIELD("finished_kernels", finished_kernels, UINT64),
@@ -46,20 +43,15 @@ SHAPE(process_calls_shape, TEXT_FIELD("program", program), NUMBER_FIELD("pid", p
       BOOL_FIELD("asked_for_platforms", asked_for_platforms),
       NUMBER_FIELD("platforms", platforms, UNSIGNED),
       LIST_FIELD("requests", requests, device_request_shape, MOST_ITEMS),
-      LIST_FIELD("devices", devices, seen_device_shape, MOST_ITEMS),
+      LIST_FIELD("devices", devices, listed_device_shape, MOST_ITEMS),
       LIST_FIELD("last_queries", last_queries, seen_query_shape, MOST_ITEMS),
       LIST_FIELD("failures", failures, seen_call_shape, MOST_ITEMS),
       LIST_FIELD("unfinished", unfinished, seen_call_shape, MOST_ITEMS),
       BOOL_FIELD("is_cut", is_cut));
 #undef STRUCT
 
-#define STRUCT struct unseen_program
-SHAPE(unseen_program_shape, TEXT_FIELD("program", program),
-      NAME_FIELD("reason", reason, unseen_reasons));
-#undef STRUCT
-
 #define STRUCT struct calls
 SHAPE(calls_shape, MAYBE_TEXT_FIELD("unavailable", unavailable),
       LIST_FIELD("processes", processes, process_calls_shape, MOST_ITEMS),
-      LIST_FIELD("unseen", unseen, unseen_program_shape, MOST_ITEMS));
+      OPTIONAL_NUMBER_FIELD("unseen", unseen, UNSIGNED));
 #undef STRUCT

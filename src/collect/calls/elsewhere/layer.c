@@ -1,48 +1,54 @@
 /* Only Linux has the library. */
 #include "clinfo/calls.h"
 
-struct layer {
+struct call_layer {
     struct calls calls;
 };
 
-struct layer *open_layer(struct arena *arena, const struct layer_request *request)
+struct call_layer *open_layer(struct arena *arena, const struct layer_request *request)
 {
     (void)request;
-    struct layer *layer = arena_array(arena, 1, sizeof *layer);
+    struct call_layer *layer = arena_array(arena, 1, sizeof *layer);
     layer->calls.unavailable = "that works only on Linux";
     return layer;
 }
 
-const char *layer_problem(const struct layer *layer)
+const char *layer_problem(const struct call_layer *layer)
 {
     return layer->calls.unavailable;
 }
 
-string_list environment_with_layer(const struct layer *layer, const string_list *environment)
+string_list environment_with_layer(const struct call_layer *layer, const string_list *environment)
 {
     (void)layer;
     return *environment;
 }
 
-string_list environment_without_layer(const struct layer *layer, const string_list *environment)
+string_list environment_without_layer(const struct call_layer *layer,
+                                      const string_list *environment)
 {
     (void)layer;
     return *environment;
 }
 
-enum call_progress progress_of(const struct layer *layer, int pid)
+const char *layer_path(const struct call_layer *layer)
 {
     (void)layer;
-    (void)pid;
-    return PROGRESS_NONE;
+    return NULL;
 }
 
-struct calls *read_calls(const struct layer *layer)
+struct calls *read_calls(const struct call_layer *layer)
 {
     return (struct calls *)&layer->calls;
 }
 
-void close_layer(struct layer *layer)
+enum call_progress progress_of(const struct call_layer *layer, int pid)
+{
+    (void)layer, (void)pid;
+    return PROGRESS_NONE;
+}
+
+void close_layer(struct call_layer *layer)
 {
     (void)layer;
 }

@@ -1,0 +1,74 @@
+/* The way in under glibc, as an LD_AUDIT library. It is told of each object that is loaded, and
+ * stands in front of any that defines OpenCL's functions, whatever its name and whoever loads it.
+ * With la_pltenter or la_symbind here, glibc would slow every call between libraries. */
+#include "opencl/layer.h"
+#include "symbols.h"
+
+#include <string.h>
+
+static struct {
+    const uintptr_t *cookie; /* how glibc names the object; NULL while the place is free */
+    struct symbols *symbols; /* stays until the place is reused, as exit handlers still bind */
+} redirected[MOST_LIBRARIES];
+
+static void *replace(const char *name, void *address, void *library)
+{
+    return entry_for(library, function_named(name), address);
+}
+
+static bool stand_in_front(const struct link_map *map, const uintptr_t *cookie)
+{
+    for (size_t i = 0; i < MOST_LIBRARIES; i++) {
+        if (redirected[i].cookie)
+            continue;
+        if (redirected[i].symbols)
+            free_symbols(redirected[i].symbols);
+        redirected[i].symbols = redirect_functions(map, replace, fresh_library(i, map->l_name));
+        redirected[i].cookie = redirected[i].symbols ? cookie : NULL;
+        return redirected[i].symbols;
+    }
+    return false;
+}
+
+static bool has_a_library(void)
+{
+    for (size_t i = 0; i < MOST_LIBRARIES; i++)
+        if (redirected[i].cookie)
+            return true;
+    return false;
+}
+
+EXPORTED unsigned la_version(unsigned version)
+{
+    /* The versions differ only in la_symbind and la_pltenter. */
+    return start_layer() ? version : 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the prototype is glibc's */
+EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie)
+{
+    /* This library has a copy of libc, which is not told of the program's forks. */
+    void *register_atfork = space == LM_ID_BASE ? defined_function(map, "__register_atfork") : NULL;
+    if (register_atfork)
+        layer.register_atfork = register_atfork;
+    /* What is loaded during a call is a driver or a layer, unless the caller is only a shim. */
+    if (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL"))
+        return 0;
+    if (defined_function(map, "clGetPlatformIDs")) {
+        if (!stand_in_front(map, cookie))
+            note_bypass(map->l_name);
+    } else if (defined_function(map, "clGetExtensionFunctionAddress") && !has_a_library()) {
+        /* A driver, so the program has a loader built into it. */
+        note_bypass(map->l_name);
+    }
+    return 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+EXPORTED unsigned la_objclose(uintptr_t *cookie)
+{
+    for (size_t i = 0; i < MOST_LIBRARIES; i++)
+        if (redirected[i].cookie == cookie)
+            redirected[i].cookie = NULL;
+    return 0;
+}
