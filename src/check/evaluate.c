@@ -114,11 +114,13 @@ static bool same_text(const char *actual, const char *wanted)
  * known part has what the term names. */
 static bool rest_could_decide(const struct term *term, const struct answer *answer, bool found)
 {
-    if (term->op >= OP_CONTAINS)
+    if (term->comparison == COMPARE_LISTED_VERSION && !term->version.count)
+        return !found && answer_is_incomplete(answer);
+    if (term->op >= OP_CONTAINS || term->comparison == COMPARE_LISTED_VERSION)
         return !found && (answer_is_incomplete(answer) || answer->partial);
     if (term->comparison == COMPARE_BITS)
         return !found && (answer->cut || (answer->unknown_bits & term->number));
-    return answer_is_incomplete(answer) && (!found || term->comparison == COMPARE_TEXT);
+    return answer_is_incomplete(answer) && !(found && term->comparison == COMPARE_MEMBER);
 }
 
 /* Whether the value has, or is, what the term names. */

@@ -10,8 +10,10 @@ static const char *list_remark(struct arena *arena, const struct term *term,
     string_list versions = {0};
     EACH(item, listed)
         LIST_ADD(arena, versions, item->version);
-    return versions.count ? arena_printf(arena, "it lists %s", joined(arena, &versions, ", "))
-                          : NULL;
+    if (!versions.count)
+        return NULL;
+    return arena_printf(arena, "it lists %s%s", joined(arena, &versions, ", "),
+                        answer_of(object, term->id)->partial ? "; the file may lack others" : "");
 }
 
 /* An OpenCL 3.0 device that lacks a part of OpenCL C 2.0 must give 1.2 as its one version. */

@@ -39,6 +39,7 @@ static enum status show_completions(struct command *command)
         list_options(text);
     } else if (queries || strcmp(what, kind_names[ARGUMENT_PROPERTY]) == 0) {
         list_properties(text, command->arena, queries);
+        text_add(text, queries ? "" : "id\n");
     } else if (strcmp(what, kind_names[ARGUMENT_CONDITION]) == 0) {
         list_properties(text, command->arena, false);
         text_addf(text, "%s\n", run_suites[RUN_SELF_TEST].name);

@@ -1,8 +1,9 @@
 """--require, --select, --get, --summary and --list-props."""
 
 import re
+import shutil
 
-from harness import COMPLETE, CPU, ODROID, MachineTest, driver
+from harness import COMPLETE, CPU, ODROID, SOURCE, VENDORS, MachineTest, driver
 
 VERSIONED = """CL_DEVICE_OPENCL_C_VERSION = OpenCL C 1.2
 CL_DEVICE_OPENCL_C_ALL_VERSIONS = OpenCL C:1.0.0, OpenCL C:1.2.0, OpenCL C:3.0.0
@@ -208,6 +209,12 @@ class Conditions(MachineTest):
             ],
         )
 
+    def test_plain_json_may_lack_a_version(self):
+        self.add("new", COMPLETE + VERSIONED)
+        listing = self.write("listing.json", self.clinfo("--json").out)
+        for version in ("1.0", "1.2", "3.0"):
+            self.check([], [f"opencl-c-all-versions!={version}"], "--from", listing)
+
     def test_each_column_of_the_summary_works_or_has_a_suggestion(self):
         self.add("mali", ODROID)
         heads, row = (
@@ -320,6 +327,39 @@ class Files(MachineTest):
         for output in ("--save", "--junit"):
             result = self.clinfo("--require", f"@{needs}", output, needs, status=2)
             self.assertIn("which is an input", result.err)
+
+
+class Darktable(MachineTest):
+    def test_the_example_agrees_with_the_program(self):
+        if not shutil.which("darktable-cltest"):
+            self.skipTest("darktable is not installed")
+        if "darktable 4.2" not in self.execute(["darktable-cltest", "--version"]).out:
+            self.skipTest("the example is for darktable 4.2")
+        outcomes = set()
+        for change in (
+            "CL_DEVICE_TYPE = 8",
+            "CL_DEVICE_TYPE = 6",
+            "CL_DEVICE_AVAILABLE = 0",
+            "CL_DEVICE_IMAGE_SUPPORT = 0",
+            "CL_DEVICE_ENDIAN_LITTLE = 0",
+            f"CL_DEVICE_GLOBAL_MEM_SIZE = {512 << 20}",
+            f"CL_DEVICE_GLOBAL_MEM_SIZE = {(512 << 20) - 1}",
+            "CL_DEVICE_VERSION = OpenCL 1.2 PoCL",
+            "CL_DEVICE_VERSION = OpenCL 1.2 beignet",
+            "CL_DEVICE_PROFILE = EMBEDDED_PROFILE",
+            "[platform 0]\nCL_PLATFORM_PROFILE = EMBEDDED_PROFILE",
+        ):
+            with self.machine(change):
+                # It asks for a context once a device has passed its checks.
+                device = ODROID.split("[copy of device]")[0]
+                self.add("gpu", f"on clCreateContext error -5\n{device}{change}\n")
+                env = {"HOME": str(self.root), "OCL_ICD_VENDORS": str(self.root / VENDORS)}
+                said = self.execute(["darktable-cltest"], env=env).out
+                taken = "could not create context" in said
+                outcomes.add(taken)
+                example = SOURCE / "docs/recipes/darktable.conditions"
+                self.clinfo("--require", f"@{example}", status=0 if taken else 1)
+        self.assertEqual(outcomes, {True, False})
 
 
 class Verdicts(MachineTest):

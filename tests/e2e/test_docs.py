@@ -26,6 +26,9 @@ class Lists(MachineTest):
         items = " ".join(re.findall(r"(?m)^\.It .*", section))
         self.assertCountEqual(re.findall(r"Fl (\S+)", items), [*options, "\\&?", "-"])
 
+    def test_get_is_offered_the_id(self):
+        self.assertIn("id", self.clinfo("--complete", "properties").out.split())
+
     def test_ignore_takes_all_that_is_offered(self):
         self.clinfo("--save", "report")
         names = self.clinfo("--complete", "ignorables").out.split()
@@ -115,7 +118,12 @@ class Completion(_WithPath):
         "--diff old --ignore ident": "identity",
         "--doctor --user roo": "root",
         "--prop CL_DRIVER_V": "CL_DRIVER_VERSION",
+        "--require @nee": "@needs",
     }
+
+    def setUp(self):
+        super().setUp()
+        (self.folder / "needs").touch()
 
     def test_bash(self):
         script = f'. {COMPLETION}/clinfo.bash; COMP_WORDS=(clinfo "$@"); COMP_CWORD=$#; _clinfo; '
@@ -123,6 +131,7 @@ class Completion(_WithPath):
         for typed, completed in {
             **self.CASES,
             "--require type=gpu,image-s": "gpu,image-support",
+            "--select @ nee": "@needs",
         }.items():
             words = typed.replace("=", " = ").split()
             self.assertEqual(

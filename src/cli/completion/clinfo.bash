@@ -15,6 +15,7 @@ _clinfo() {
         return
     done
     options=$("$program" --complete options 2>/dev/null) || return
+    [[ ${COMP_WORDS[index]} == @ ]] && index=$((index - 1))
     # bash splits words at = < and >, so a condition's option may be some way back.
     while ((index > 1)) && [[ ${COMP_WORDS[index]} == [=\<\>]* ]]; do
         [[ ${COMP_WORDS[index - 1]} == -* ]] && index=$((index - 1)) || index=$((index - 2))
@@ -22,6 +23,16 @@ _clinfo() {
     while IFS=$'\t' read -r name option_kind _; do
         [[ $name == "${COMP_WORDS[index]}" ]] && kind=$option_kind
     done <<<"$options"
+
+    # bash may have split @FILE after the @, which it then still takes for a part of the word.
+    if [[ ${kind:-} == conditions && ($current == @* || ${COMP_WORDS[COMP_CWORD - 1]} == *@) ]]; then
+        mapfile -t COMPREPLY < <(compgen -P @ -f -- "${current#@}")
+        if [[ ${#COMPREPLY[@]} == 1 && -d ${COMPREPLY[0]#@} ]]; then
+            COMPREPLY[0]+=/
+            compopt -o nospace
+        fi
+        return
+    fi
 
     case ${kind:-none} in
     text) COMPREPLY=() ;;

@@ -1,5 +1,13 @@
 # fish completion for clinfo. The lists come from the program, so they match its version.
 
+function __clinfo_conditions
+    if set -l file (string replace -rf -- '^(--[a-z]+=)?@' '' (commandline -ct))
+        __fish_complete_path $file | string replace -r '^' @
+    else
+        clinfo --complete conditions
+    end
+end
+
 clinfo --complete options | while read -l -d \t name kind help
     set -l option -l (string sub -s 3 -- $name)
     string match -q -- '--*' $name; or set option -s (string sub -s 2 -- $name)
@@ -14,6 +22,8 @@ clinfo --complete options | while read -l -d \t name kind help
             complete -c clinfo $option -x -a '(__fish_complete_users)' -d $help
         case pid
             complete -c clinfo $option -x -a '(__fish_complete_pids)' -d $help
+        case conditions
+            complete -c clinfo $option -x -a '(__clinfo_conditions)' -d $help
         case '*'
             complete -c clinfo $option -x -a "(clinfo --complete $kind)" -d $help
     end

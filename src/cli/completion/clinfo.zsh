@@ -18,6 +18,7 @@ while IFS=$'\t' read -r name kind help; do
     file) action=':file:_files' ;;
     user) action=':user:_users' ;;
     pid) action=':process:_pids' ;;
+    conditions) action=":condition:{if compset -P @; then _files; else compadd $($words[1] --complete $kind | tr '\n' ' '); fi}" ;;
     *) action=":property:($($words[1] --complete $kind | tr '\n' ' '))" ;;
     esac
     [[ -n $action && $name == --* ]] && name+='='
