@@ -62,8 +62,8 @@ typedef LIST(struct condition) condition_list;
 /* Adds the conditions that commas join in `source`. Returns NULL, or what is wrong with it. */
 const char *parse_conditions(struct arena *arena, const char *source, condition_list *conditions);
 /* The same for the `size` bytes of a file, with a NUL after them. A message starts with `name`. */
-const char *parse_condition_file(struct arena *arena, const char *name, const char *bytes,
-                                 size_t size, condition_list *conditions);
+const char *parse_condition_file(struct arena *arena, const char *name, char *bytes, size_t size,
+                                 condition_list *conditions);
 /* The first dotted number in a text such as "OpenCL C 1.2"; its count is 0 if there is none. */
 struct version version_in(const char *text, const char **end);
 /* The unit of a number, such as "MHz", or "". The table has the peer's, of which one is wrong. */

@@ -82,10 +82,7 @@ static const char *end_of_plain(struct arena *arena, const char *start)
             break;
         if (at > start && is_blank(at[-1]) && starts_comparison(arena, at))
             break;
-        /* A pair of double quotes inside a value keeps its commas, and is a part of it. */
-        if (*at == '"' && strchr(at + 1, '"'))
-            at = strchr(at + 1, '"');
-        else if (joiner)
+        if (joiner)
             at += joiner - 1;
     }
     while (at > start && is_blank(at[-1]))
@@ -93,32 +90,16 @@ static const char *end_of_plain(struct arena *arena, const char *start)
     return at;
 }
 
-/* NULL if there is none. The same quote may stand inside, as in "27" panel", but only where a slip
- * would make the check fail. */
-static const char *closing_quote(struct arena *arena, const char *opening, enum operator_kind op)
-{
-    if (is_negative(op))
-        return strchr(opening + 1, *opening);
-    for (const char *at = opening; (at = strchr(at + 1, *opening));) {
-        const char *after = at + 1 + strspn(at + 1, " \t");
-        if (!*after || *after == ',' || joiner_length(opening, after) ||
-            starts_condition(arena, after))
-            return at;
-    }
-    return NULL;
-}
-
 const char *read_value(struct arena *arena, const char **at, struct term *term)
 {
     const char *start = *at + strspn(*at, BLANKS);
     bool opens = *start == '"' || *start == '\'';
-    const char *closing = opens ? closing_quote(arena, start, term->op) : NULL;
+    const char *closing = opens ? strchr(start + 1, *start) : NULL;
     term->quoted = closing;
     *at = closing ? closing + 1 : end_of_plain(arena, start);
     term->text = closing ? arena_copy_n(arena, start + 1, (size_t)(closing - start) - 1)
                          : arena_copy_n(arena, start, (size_t)(*at - start));
-    /* An apostrophe can begin a name. */
-    if (opens && !closing && (*start == '"' || is_negative(term->op)))
+    if (opens && !closing)
         return "a quote is not closed at the end of the value";
     return *term->text || (closing && term->op < OP_CONTAINS) ? NULL : "the value is missing";
 }

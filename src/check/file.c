@@ -1,6 +1,8 @@
 /* A file of conditions: one a line, with comments. */
 #include "parse.h"
 
+#include "clinfo/os.h"
+
 #include <string.h>
 
 /* The first # that is in no quoted value, or the end of the line. */
@@ -34,15 +36,12 @@ static const char *parse_line(struct arena *arena, const char *line, condition_l
                : NULL;
 }
 
-const char *parse_condition_file(struct arena *arena, const char *name, const char *bytes,
-                                 size_t size, condition_list *conditions)
+static const char *parse_lines(struct arena *arena, const char *name, const char *bytes,
+                               size_t size, condition_list *conditions)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (size > MAX_CONDITION_BYTES)
-        return arena_printf(arena, "%s is larger than the limit of %d KiB", name,
-                            MAX_CONDITION_BYTES >> 10);
     if (strlen(bytes) != size)
-        return arena_printf(arena, "%s is not text in UTF-8", name);
+        return arena_printf(arena, "%s is not text", name);
     size_t before = conditions->count;
     for (size_t number = 1; *bytes; number++) {
         /* Files that were joined have a mark each. */
@@ -55,4 +54,22 @@ const char *parse_condition_file(struct arena *arena, const char *name, const ch
         bytes += starts_with(bytes, "\r\n") ? 2 : *bytes != '\0';
     }
     return conditions->count > before ? NULL : arena_printf(arena, "%s has no condition", name);
+}
+
+const char *parse_condition_file(struct arena *arena, const char *name, char *bytes, size_t size,
+                                 condition_list *conditions)
+{
+    if (size > MAX_CONDITION_BYTES)
+        return arena_printf(arena, "%s is larger than the limit of %d KiB", name,
+                            MAX_CONDITION_BYTES >> 10);
+    bool big_endian = starts_with(bytes, "\xFE\xFF");
+    if (!big_endian && !starts_with(bytes, "\xFF\xFE"))
+        return parse_lines(arena, name, bytes, size, conditions);
+    struct text text = {0};
+    int error = utf16_to_utf8(bytes, size, big_endian, &text);
+    const char *problem =
+        error ? arena_printf(arena, "%s: its UTF-16 cannot be converted: %s", name, strerror(error))
+              : parse_lines(arena, name, text_string(&text), text.length, conditions);
+    text_free(&text);
+    return problem;
 }

@@ -92,13 +92,12 @@ class Conditions(MachineTest):
             "Research and Development",
             "AT&T or Bell; A | B && C",
             "CPU and GPU",
-            "Bob's 27\" panel",
-            "'tis a GPU",
+            "Bob's panel",
         ):
             with self.machine(name):
                 self.add("odd", driver("Odd", name))
                 forms = [f"name={name}", f"name~{name}", f'name="{name}"']
-                self.check([f"{form}, type=gpu" for form in forms], [])
+                self.check([f"{form}, type=gpu" for form in forms], [f'name!="{name}"'])
 
     def test_no_text_swallows_a_second_condition(self):
         for first in (
@@ -275,6 +274,7 @@ class Conditions(MachineTest):
             "": "empty condition",
             "type=gpu,": "empty condition",
             "name": "needs an operator",
+            "name='Mali": "not closed",
             "name=": "value is missing",
             "name>a": "has no order",
             "version>=new": "not a version",
@@ -301,7 +301,7 @@ class Files(MachineTest):
         ]
         inline = "type=gpu | type=accelerator, name = 'Card #2', cl_khr_fp64, " + lines[-1]
         expected = self.clinfo("--require", inline, "--json").json
-        for ending, encoding in (("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "utf-8")):
+        for ending, encoding in (("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "utf-16")):
             with self.subTest(ending=ending, encoding=encoding):
                 needs = self.write("needs", ending.join(lines).encode(encoding))
                 self.assertEqual(self.clinfo("--require", f"@{needs}", "--json").json, expected)
@@ -317,6 +317,7 @@ class Files(MachineTest):
             "type=gpu\0\ntype=cpu": "not text",
             "type=gpu\nname!=Card#2": ":2: put a space",
             "type=gpu\n" * 10000: "limit of 64 KiB",
+            ("type=gpu\n" * 5000).encode("utf-16"): "limit of 64 KiB",
         }.items():
             flags = ["--require", "type=gpu", "--require", f"@{self.write('needs', content)}"]
             self.assertIn(message, self.clinfo(*flags, status=2).err)
