@@ -162,8 +162,8 @@ struct report {
     const char *messages;        /* what the drivers printed, or NULL */
     bool separated;              /* drivers were loaded apart, so numbers may not be the loader's */
     struct diagnosis *diagnosis; /* NULL until the doctor has looked */
-    const char *host_json;       /* a digest of the machine, for people and scripts; or NULL */
     /* Each of these is NULL where the report has none, and has a header of its own. */
+    struct host_summary *host;       /* the machine at a glance, for people and scripts */
     struct machine *machine;         /* all that the doctor knows */
     struct application *application; /* the command, process or user that was diagnosed */
     struct pasted *pasted;           /* what reading pasted text has shown */

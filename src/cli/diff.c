@@ -50,7 +50,7 @@ static bool obtain_both(struct command *command)
         request_want(&command->request, P_IMAGE_FORMATS, WANT_ASKED);
     if (!obtain_shown(command))
         return false;
-    if (!options->from && diffing->old->host_json)
+    if (!options->from && diffing->old->host)
         describe_host(command->report, &command->host);
     /* The report that is shown loses the failures of calls that a live run would not make. */
     for (enum prop_id id = P_NULL_PLATFORM_NAME; options->from && id <= P_NULL_TYPE_ALL; id++)

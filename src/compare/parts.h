@@ -21,7 +21,7 @@ static inline const struct kept_answer *kept_answer_of(const struct traits *trai
 uint32_t gist_of(const struct object *object, enum prop_id id);
 
 /* statements.c. Each is sorted, and in `arena`. */
-statement_list host_statements(struct arena *arena, const char *host_json);
+statement_list host_statements(struct arena *arena, const struct host_summary *host);
 statement_list failure_statements(struct arena *arena, const struct request *request,
                                   const struct report *report);
 restatement_list failure_changes(struct arena *arena, const struct focus *focus,

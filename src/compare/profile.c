@@ -227,8 +227,8 @@ struct profile *profile_of(struct pool *pool, const struct report *report)
         keep_statements(&reduction, focus->aspects & ASPECT_FAILURES
                                         ? failure_statements(&scratch, focus->request, report)
                                         : (statement_list){0});
-    if (report->host_json && (focus->aspects & ASPECT_HOST))
-        profile->host = keep_statements(&reduction, host_statements(&scratch, report->host_json));
+    if (report->host && (focus->aspects & ASPECT_HOST))
+        profile->host = keep_statements(&reduction, host_statements(&scratch, report->host));
     text_free(&reduction.key);
     arena_free(&scratch);
     return profile;

@@ -1,7 +1,8 @@
 /* Failures and the host's facts, as sorted statements that compare by subject. */
 #include "parts.h"
 
-#include <json-c/json.h>
+#include "clinfo/host_summary.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,23 +54,6 @@ struct digest {
     statement_list list;
 };
 
-static json_object *child(json_object *json, const char *key, json_type type)
-{
-    json_object *value = NULL;
-    json_object_object_get_ex(json, key, &value);
-    return json_object_is_type(value, type) ? value : NULL;
-}
-
-static const char *text_at(json_object *json, const char *key)
-{
-    return json_object_get_string(child(json, key, json_type_string));
-}
-
-static size_t length_of(json_object *array)
-{
-    return array ? json_object_array_length(array) : 0;
-}
-
 /* So that neither another account nor --redact makes a difference. */
 static const char *with_tilde(const struct digest *digest, const char *string)
 {
@@ -91,38 +75,28 @@ static void state(struct digest *digest, const char *subject, const char *text)
             (struct statement){with_tilde(digest, subject), with_tilde(digest, text), PROP_COUNT});
 }
 
-static void state_drivers(struct digest *digest, json_object *drivers)
+static void state_driver(struct digest *digest, const struct driver_summary *driver)
 {
-    for (size_t i = 0; i < length_of(drivers); i++) {
-        json_object *driver = json_object_array_get_idx(drivers, i);
-        const char *library = text_at(driver, "library");
-        const char *real = text_at(driver, "resolves_to");
-        if (!json_object_get_boolean(child(driver, "registered", json_type_boolean)))
-            continue;
-        /* An origin that is no file is a variable, which can name several libraries. */
-        const char *icd = text_at(driver, "icd");
-        if (icd && library && !strpbrk(icd, "/\\"))
-            icd = arena_printf(digest->arena, "%s (%s)", icd, library);
-        state(digest, icd,
-              real      ? real
-              : library ? arena_printf(digest->arena, "%s (not found)", library)
-                        : "not usable");
-    }
+    const char *library = driver->library;
+    const char *icd = driver->icd;
+    /* An origin that is no file is a variable, which can name several libraries. */
+    if (icd && library && !strpbrk(icd, "/\\"))
+        icd = arena_printf(digest->arena, "%s (%s)", icd, library);
+    state(digest, icd,
+          driver->resolves_to ? driver->resolves_to
+          : library           ? arena_printf(digest->arena, "%s (not found)", library)
+                              : "not usable");
 }
 
 /* Names and nodes follow the slots, so only the count of each kernel driver's GPUs is a fact. */
-static void state_gpus(struct digest *digest, json_object *gpus)
+static void state_gpus(struct digest *digest, const struct host_summary *host)
 {
     string_list kinds = {0};
-    for (size_t i = 0; i < length_of(gpus); i++) {
-        json_object *gpu = json_object_array_get_idx(gpus, i);
-        json_object *nodes = child(gpu, "nodes", json_type_array);
-        const char *driver = text_at(gpu, "kernel_driver");
+    EACH(gpu, host->gpus) {
+        const char *driver = gpu->kernel_driver;
         LIST_ADD(digest->arena, kinds, driver && *driver ? driver : "no kernel driver");
-        for (size_t j = 0; j < length_of(nodes); j++) {
-            json_object *node = json_object_array_get_idx(nodes, j);
-            state(digest, text_at(node, "path"), text_at(node, "error"));
-        }
+        EACH(node, gpu->nodes)
+            state(digest, node->path, node->error);
     }
     if (kinds.count)
         qsort(kinds.items, kinds.count, sizeof *kinds.items, by_text);
@@ -134,35 +108,27 @@ static void state_gpus(struct digest *digest, json_object *gpus)
     }
 }
 
-statement_list host_statements(struct arena *arena, const char *host_json)
+statement_list host_statements(struct arena *arena, const struct host_summary *host)
 {
-    static const char *const system_keys[][2] = {{"os", "OS"},
-                                                 {"kernel", "kernel"},
-                                                 {"machine", "architecture"},
-                                                 {"libc", "C library"},
-                                                 {"board", "board"},
-                                                 {"container", "container"},
-                                                 {"nvidia_kernel_version", "NVIDIA kernel module"},
-                                                 {"mali_kernel_version", "Mali kernel module"}};
-    static const char *const loader_keys[][2] = {{"path", "loader"},
-                                                 {"kind", "loader kind"},
-                                                 {"reads", "vendors folder"},
-                                                 {"read_error", "vendors folder's error"}};
-    json_object *host = json_tokener_parse(host_json);
-    struct digest digest = {.arena = arena, .home = text_at(host, "home")};
-    json_object *variables = child(host, "variables", json_type_object);
-    for (size_t i = 0; i < COUNT_OF(system_keys); i++)
-        state(&digest, system_keys[i][1], text_at(host, system_keys[i][0]));
-    for (size_t i = 0; i < COUNT_OF(loader_keys); i++)
-        state(&digest, loader_keys[i][1],
-              text_at(child(host, "loader", json_type_object), loader_keys[i][0]));
-    if (variables) {
-        json_object_object_foreach(variables, name, value)
-            state(&digest, name, json_object_get_string(value));
-    }
-    state_drivers(&digest, child(host, "drivers", json_type_array));
-    state_gpus(&digest, child(host, "gpus", json_type_array));
-    json_object_put(host);
+    struct digest digest = {.arena = arena, .home = host->home};
+    state(&digest, "OS", host->os);
+    state(&digest, "kernel", host->kernel);
+    state(&digest, "architecture", host->architecture);
+    state(&digest, "C library", host->libc);
+    state(&digest, "board", host->board);
+    state(&digest, "container", host->container);
+    state(&digest, "NVIDIA kernel module", host->nvidia_kernel_version);
+    state(&digest, "Mali kernel module", host->mali_kernel_version);
+    state(&digest, "loader", host->loader.path);
+    state(&digest, "loader kind", host->loader.kind);
+    state(&digest, "vendors folder", host->loader.reads);
+    state(&digest, "vendors folder's error", host->loader.read_error);
+    EACH(variable, host->variables)
+        state(&digest, variable->name, variable->value);
+    EACH(driver, host->drivers)
+        if (driver->registered)
+            state_driver(&digest, driver);
+    state_gpus(&digest, host);
     return sorted(digest.list);
 }
 

@@ -64,7 +64,7 @@ static repair_list diagnose_in(int rounds, struct report *report, const struct i
     repair_list repairs = {0};
     struct consultation consultation = consult(report->arena, report, false);
     report->diagnosis = conclude(&consultation, &repairs);
-    report->host_json = host_digest(&consultation);
+    report->host = summarize_host(&consultation);
     return repairs;
 }
 
@@ -94,7 +94,7 @@ void describe_host(struct report *report, struct host *host)
     struct report surveyed = *report;
     surveyed.machine = survey(&surveyed, host);
     struct consultation consultation = open_consultation(report->arena, &surveyed, false);
-    report->host_json = host_digest(&consultation);
+    report->host = summarize_host(&consultation);
 }
 
 const char *plain_cause(const struct diagnosis *diagnosis)

@@ -11,6 +11,6 @@ void run_experiments(const struct wants *wants, struct machine *machine,
 void end_progress(const struct machine *machine, const struct isolation *isolation);
 
 /* digest.c: the "host" part of a saved report. */
-const char *host_digest(const struct consultation *consultation);
+struct host_summary *summarize_host(const struct consultation *consultation);
 
 #endif

@@ -20,7 +20,7 @@ static json_object *list_to_json(const struct shape *shape, const void *place)
 {
     struct any_list list;
     memcpy(&list, place, sizeof list);
-    json_object *array = list.count ? must_have(json_object_new_array()) : NULL;
+    json_object *array = must_have(json_object_new_array());
     for (size_t i = 0; i < list.count; i++)
         json_object_array_add(array, struct_to_json(shape, list.items + i * shape->size));
     return array;
@@ -69,7 +69,7 @@ static json_object *field_to_json(const struct field *field, const void *place)
     case FIELD_TEXTS:
         return json_texts(place);
     case FIELD_BOOL:
-        return json_object_new_boolean(true);
+        return json_object_new_boolean(*(const bool *)place);
     case FIELD_INT:
         return json_object_new_int(*(const int *)place);
     case FIELD_NAME:
@@ -93,7 +93,7 @@ json_object *struct_to_json(const struct shape *shape, const void *value)
         const void *place = (const char *)value + field->offset;
         bool zero_is_a_value =
             field->kind >= FIELD_INT && field->kind <= FIELD_NAME && !field->optional;
-        if (zero_is_a_value || !field_is_blank(field, place))
+        if (field->always || zero_is_a_value || !field_is_blank(field, place))
             json_put(json, field->key, field_to_json(field, place));
     }
     return json;

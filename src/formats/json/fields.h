@@ -30,6 +30,7 @@ struct field {
     size_t offset;
     enum field_kind kind;
     bool optional; /* a number or a name that is left out when it is zero */
+    bool always;   /* it is written even when it is false or empty */
     const struct shape *shape;
     const char *const *names;
     size_t count; /* of the names, or the most items that a file may have in the list */

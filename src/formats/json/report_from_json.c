@@ -189,18 +189,10 @@ static void read_version(struct json_reader *reader, json_object *root)
 static void read_sections(struct json_reader *reader, json_object *root)
 {
     struct report *report = reader->report;
-    json_object *host = member(root, "host", json_type_object);
-    if (host) {
-        const char *text =
-            must_have((char *)json_object_to_json_string_ext(host, JSON_C_TO_STRING_PLAIN));
-        report->host_json = valid_utf8(report->arena, text, strlen(text));
-        if (strcmp(report->host_json, text) != 0)
-            refuse(reader->document, "its \"host\" part is not valid UTF-8");
-    }
     if (!read_failures(report, root) || !read_diagnosis(report, root))
         refuse(reader->document, "one of its failures or findings is incomplete");
-    if (!read_runs(report, root) || !read_pasted(report, root) || !read_application(report, root) ||
-        !read_machine(report, root))
+    if (!read_host(report, root) || !read_runs(report, root) || !read_pasted(report, root) ||
+        !read_application(report, root) || !read_machine(report, root))
         refuse(reader->document, "one of its results or facts has the wrong shape");
 }
 

@@ -254,8 +254,7 @@ static json_object *document_json(struct writer *writer)
         add_diagnosis_json(root, report->diagnosis);
     if (form == JSON_SAVED) {
         add_failures_json(root, report);
-        if (report->host_json)
-            json_put(root, "host", json_tokener_parse(report->host_json));
+        add_host_json(root, report);
     }
     put_platforms(writer, root);
     put_loader(writer, root);

@@ -5,6 +5,8 @@
 
 #include "clinfo/report_json.h"
 
+void add_host_json(json_object *root, const struct report *report);
+bool read_host(struct report *report, json_object *root);
 void add_machine_json(json_object *root, const struct report *report);
 bool read_machine(struct report *report, json_object *root);
 void add_application_json(json_object *root, const struct report *report);
