@@ -29,10 +29,12 @@ static enum status show_target(struct command *command)
     /* Sets the diagnosis apart from the command's output, whose last line may be unfinished. */
     if (options->command && !stdout_is_document(options))
         page_end_line(&command->out);
-    enum status status = show_diagnosis(command);
-    if (command->json)
-        json_put(command->json, "application", application_to_json(command->report->application));
-    return status;
+    return show_diagnosis(command);
+}
+
+static void add_target_json(struct command *command)
+{
+    json_put(command->json, "application", application_to_json(command->report->application));
 }
 
 const struct mode application_mode = {
@@ -43,4 +45,5 @@ const struct mode application_mode = {
     .request = request_target,
     .obtain = obtain_target,
     .show = show_target,
+    .add_json = add_target_json,
 };

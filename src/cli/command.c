@@ -13,43 +13,6 @@ static enum status done_if(bool passed)
     return passed ? STATUS_DONE : STATUS_FAILED;
 }
 
-void request_from(struct command *command, struct request base)
-{
-    const struct options *options = command->options;
-    struct request *request = &command->request;
-    *request = base;
-    request->devices = options->request.devices;
-    request->selection = options->request.selection;
-    select_by(request, &options->selection);
-    request_conditions(request, &options->requirements, WANT_ASKED);
-    if (options->min_devices)
-        request_want(request, P_CL_DEVICE_NAME, WANT_ASKED);
-}
-
-struct request completed_request(const struct command *command, struct request asked)
-{
-    const struct options *options = command->options;
-    if (options->save)
-        asked = request_for_everything();
-    if (asked.keep)
-        select_by(&asked, &options->query_selection);
-    request_conditions(&asked, &options->requirements, WANT_ASKED);
-    request_conditions(&asked, &options->selection, WANT_ASKED);
-    return asked;
-}
-
-bool obtain_asked(struct command *command, struct request asked)
-{
-    asked = completed_request(command, asked);
-    command->report = obtain_report(command, &asked);
-    return command->report;
-}
-
-bool obtain_shown(struct command *command)
-{
-    return obtain_asked(command, command->request);
-}
-
 /* Completes the report that the mode has obtained, and does what --redact and --save ask. */
 static bool prepare_report(struct command *command)
 {
@@ -118,7 +81,6 @@ static enum status tell_failures(struct command *command)
         add_failures_json(command->json, command->report);
     print_failures(&command->err, command->report,
                    !command->options->json && !reporting->hides_messages);
-    junit_add_failures(command->junit, command->report);
     /* The listing need not wait for the doctor. */
     if (!command->json)
         flush_output(command);
@@ -126,23 +88,77 @@ static enum status tell_failures(struct command *command)
     return done_if(!some_failure_counts(command));
 }
 
+static void add_json(struct command *command)
+{
+    if (command->shows_diagnosis)
+        add_diagnosis_json(command->json, command->report->diagnosis);
+    if (command->options->mode->add_json)
+        command->options->mode->add_json(command);
+    if (command->verdict)
+        add_verdict_json(command->json, command->arena, command->verdict);
+}
+
+/* What a page has of the report, beside what the mode has shown. */
+static void complete_page(struct command *command)
+{
+    const struct report *report = command->report;
+    struct block *body = &command->document.body;
+    chosen_list devices = request_choose(&command->request, report);
+    struct block *rest = doc_only(body, SINK_PAGES);
+    if (report->diagnosis && !command->shows_diagnosis)
+        describe_diagnosis(rest, report->diagnosis);
+    for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++)
+        if (run_time(report, kind) && !(command->options->runs & RUN_BIT(kind)))
+            describe_results(rest, &devices, kind);
+    describe_machine(&command->document, report, &command->request);
+}
+
+static void show_document(struct command *command)
+{
+    /* The page gets blocks that JUnit must not count. */
+    struct block own = command->document.body;
+    if (command->json) {
+        add_json(command);
+    } else if (!command->options->html) {
+        print_text(&command->out, &command->document.body);
+    } else if (!command->out.text.length) {
+        if (!command->document.kind)
+            complete_page(command);
+        print_html(&command->out, &command->document);
+    }
+    command->document.body = own;
+}
+
 static enum status run_mode(struct command *command)
 {
     const struct mode *mode = command->options->mode;
+    struct block *body = &command->document.body;
     request_from(command, command->options->request);
     if (mode->request)
         mode->request(command);
-    if (!mode->obtain)
-        return mode->show(command);
+    if (!mode->obtain) {
+        enum status status = mode->show(command);
+        if (status != STATUS_TROUBLE || body->children.count)
+            show_document(command);
+        return status;
+    }
     if (!mode->obtain(command) || !prepare_report(command))
         return STATUS_TROUBLE;
     drop_unmet_failures(command);
     judge_requirements(command);
     enum status status = mode->show ? mode->show(command) : STATUS_DONE;
-    bool passed = check_named_devices(command, command->report, command->options->from) ||
-                  command->reporting.failures == FAILURES_AS_PEER;
-    passed &= check_selection(command);
-    passed &= tell_verdict(command);
+    bool found = check_named_devices(command, command->report, command->options->from);
+    bool selected = check_selection(command);
+    if (!found || !selected)
+        doc_verdict(doc_only(body, SINK_PAGES), RED,
+                    command->complaints.items[command->complaints.count - 1]);
+    bool passed = tell_verdict(command) && selected &&
+                  (found || command->reporting.failures == FAILURES_AS_PEER);
+    /* Where the doctor has looked, a page has its findings on them. */
+    if (command->reporting.failures != FAILURES_GRADED)
+        describe_failures(doc_only(body, command->report->diagnosis ? SINK_JUNIT : 0),
+                          command->report);
+    show_document(command);
     return graver(graver(status, done_if(passed)), tell_failures(command));
 }
 
@@ -163,14 +179,17 @@ static void write_json(struct command *command, enum status status)
 /* A test view must not be green where the status is not. */
 static bool write_junit(struct command *command, enum status status)
 {
-    if (status != STATUS_DONE && !junit_has_failure(command->junit))
-        junit_add(command->junit,
-                  (struct test_case){
-                      "clinfo", "exit status", status == STATUS_TROUBLE ? CASE_ERROR : CASE_FAILED,
-                      arena_printf(command->arena, "clinfo exits with status %d", status),
-                      command->complaints.count ? joined(command->arena, &command->complaints, "\n")
-                                                : NULL});
-    return write_document(command, command->options->junit, junit_xml(command->junit));
+    struct block *body = &command->document.body;
+    EACH(test, command->junit->cases)
+        doc_case(body, *test);
+    if (status != STATUS_DONE && !has_failed_case(body))
+        doc_case(body,
+                 (struct test_case){
+                     "clinfo", "exit status", status == STATUS_TROUBLE ? CASE_ERROR : CASE_FAILED,
+                     arena_printf(command->arena, "clinfo exits with status %d", status),
+                     command->complaints.count ? joined(command->arena, &command->complaints, "\n")
+                                               : NULL});
+    return write_document(command, command->options->junit, junit_xml(&command->document));
 }
 
 static struct host this_host(struct arena *arena)
@@ -189,6 +208,7 @@ enum status run_command(struct arena *arena, const struct options *options)
                               .options = options,
                               .host = this_host(arena),
                               .reporting = options->mode->reporting,
+                              .document.body = {.kind = BLOCK_GROUP, .arena = arena},
                               .json = options->json ? json_object_new_object() : NULL,
                               .junit = options->junit ? &junit : NULL};
     open_output(&command);

@@ -37,7 +37,9 @@ struct command {
     void *state;                   /* the mode's own, from one hook to the next */
     struct page out;
     struct page err;
-    json_object *json;             /* the document that is being made, with --json */
+    struct document document;      /* what `show` has described; command.c prints it */
+    bool shows_diagnosis;          /* the document has the report's */
+    json_object *json;             /* what is printed in its place with --json; else NULL */
     struct junit *junit;           /* NULL without --junit */
     struct read_cache *read_cache; /* what source.c keeps from one file to the next */
     string_list complaints;
@@ -56,7 +58,11 @@ struct mode {
     /* Sets command->report, or returns false after a complaint. The report is then redacted and
      * saved if the options say so. With no `obtain`, `show` does all the work. */
     bool (*obtain)(struct command *command);
+    /* Adds to command->document, whatever the format. If it gives that no `kind`, a page is about
+     * command->report, and goes on to show the rest of it. */
     enum status (*show)(struct command *command);
+    /* With --json, adds the mode's keys to command->json. */
+    void (*add_json)(struct command *command);
     /* Writes the JSON document to command->out, in place of command.c. It includes the keys that
      * command->json holds by then, such as "verdict", and does not free that. */
     void (*write_json)(struct command *command);
@@ -66,7 +72,7 @@ extern const struct mode application_mode, compare_mode, complete_mode, diff_mod
     fix_mode, get_mode, help_mode, image_formats_mode, listing_mode, property_list_mode,
     require_mode, results_mode, save_mode, summary_mode, version_mode;
 
-/* command.c */
+/* obtain.c */
 /* An `obtain` for modes that need no more than they show. */
 bool obtain_shown(struct command *command);
 /* The same with another request, to which it adds what conditions and --save need. */
@@ -85,7 +91,7 @@ bool check_selection(struct command *command);
 /* require.c */
 /* Sets command->verdict, if anything is required. */
 void judge_requirements(struct command *command);
-/* Adds the verdict to the JSON and the JUnit file, or tells of one that is not met. */
+/* Describes the verdict. Beside another mode, text has it only on stderr, if it is not met. */
 bool tell_verdict(struct command *command);
 
 /* workloads.c. Each returns false after a complaint. */

@@ -1,8 +1,6 @@
 /* --doctor, and the hint that plain clinfo gives. */
 #include "source.h"
 
-#include "clinfo/print_html.h"
-
 static void request_diagnosis(struct command *command)
 {
     request_from(command, doctor_request());
@@ -28,13 +26,8 @@ static bool obtain_diagnosis(struct command *command)
 enum status show_diagnosis(struct command *command)
 {
     const struct diagnosis *diagnosis = command->report->diagnosis;
-    if (command->json)
-        add_diagnosis_json(command->json, diagnosis);
-    else if (command->options->html)
-        print_report_html(&command->out, command->report, &command->request, command->verdict);
-    else
-        print_diagnosis(&command->out, diagnosis);
-    junit_add_diagnosis(command->junit, diagnosis);
+    describe_diagnosis(&command->document.body, diagnosis);
+    command->shows_diagnosis = true;
     return diagnosis->health == HEALTH_BROKEN ? STATUS_FAILED : STATUS_DONE;
 }
 
@@ -53,12 +46,12 @@ void hint_at_cause(struct command *command)
                  plain_cause(report->diagnosis));
         return;
     }
-    EACH(finding, report->diagnosis->findings) {
-        if (finding->severity != SEVERITY_NOTE) {
-            page_end_line(err);
-            print_finding(err, finding);
-        }
-    }
+    struct block findings = {.kind = BLOCK_GROUP, .arena = command->arena};
+    EACH(finding, report->diagnosis->findings)
+        if (finding->severity != SEVERITY_NOTE)
+            describe_finding(&findings, finding);
+    page_end_line(err);
+    print_text(err, &findings);
     text_add(&err->text, "\nclinfo --doctor says what was checked.\n"
                          "clinfo --fix applies the tried fixes to .icd files.\n");
 }

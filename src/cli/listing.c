@@ -1,8 +1,6 @@
 /* The peer's modes. */
 #include "command.h"
 
-#include "clinfo/print_html.h"
-
 #include <string.h>
 
 static bool passes_filters(struct arena *arena, const string_list *filters, enum prop_id id,
@@ -104,10 +102,10 @@ static void write_listing_json(struct command *command)
 
 static enum status show_listing(struct command *command)
 {
-    if (command->options->html)
-        print_report_html(&command->out, command->report, &command->request, command->verdict);
-    else if (!command->json)
-        print_listing(&command->out, command->report, &command->request, command->options->listing);
+    struct listing listing = command->options->listing;
+    listing.report = command->report;
+    listing.request = &command->request;
+    doc_listing(&command->document.body, listing)->only = SINK_TEXT;
     EACH(platform, command->report->platforms) {
         const struct answer *count = answer_of(&platform->object, P_DEVICE_COUNT);
         if (platform->is_null && request_names_platform(&command->request, platform) &&

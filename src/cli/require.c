@@ -22,13 +22,13 @@ bool tell_verdict(struct command *command)
     if (!verdict)
         return true;
     bool passed = verdict->matching >= verdict->required;
-    junit_add_verdict(command->junit, verdict);
-    if (command->json)
-        add_verdict_json(command->json, command->arena, verdict);
-    else if (command->options->mode == &require_mode)
-        print_verdict(&command->out, verdict);
-    else if (!passed)
-        print_verdict(&command->err, verdict);
+    bool is_alone = command->options->mode == &require_mode;
+    describe_verdict(doc_only(&command->document.body, is_alone ? 0 : SINK_PAGES), verdict);
+    if (!passed && !is_alone && !command->json) {
+        struct block aside = {.kind = BLOCK_GROUP, .arena = command->arena};
+        describe_verdict(&aside, verdict);
+        print_text(&command->err, &aside);
+    }
     return passed;
 }
 

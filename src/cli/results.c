@@ -1,7 +1,6 @@
 /* --self-test and --bench. */
 #include "command.h"
 
-#include "clinfo/print_html.h"
 #include "clinfo/runs_json.h"
 
 static void request_results(struct command *command)
@@ -32,37 +31,35 @@ static bool obtain_results(struct command *command)
     return true;
 }
 
-static void print_run(struct command *command, const chosen_list *devices, enum run_kind kind)
-{
-    const struct options *options = command->options;
-    if (devices->count && (options->runs & (RUN_BIT(kind) - 1)))
-        page_end_line(&command->out);
-    print_results(&command->out, devices, kind);
-    if (devices->count && (options->from || options->save)) {
-        page_end_line(&command->out);
-        page_add(&command->out, PLAIN, "Run at %s.", run_time(command->report, kind));
-        page_end_line(&command->out);
-    }
-}
-
 static enum status show_results(struct command *command)
 {
     const struct options *options = command->options;
+    struct block *body = &command->document.body;
     chosen_list devices = request_choose(&command->request, command->report);
     bool passed = true;
     for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++) {
         if (!(options->runs & RUN_BIT(kind)))
             continue;
-        if (command->json)
-            add_results_json(command->json, command->report, &devices, kind);
-        else if (!options->html)
-            print_run(command, &devices, kind);
-        junit_add_results(command->junit, &devices, kind);
+        describe_results(body, &devices, kind);
+        if (devices.count && (options->from || options->save))
+            doc_add(body, (struct block){.text = arena_printf(command->arena, "Run at %s.",
+                                                              run_time(command->report, kind)),
+                                         .apart = true,
+                                         .only = SINK_TEXT});
         passed &= devices_pass(&devices, kind);
     }
-    if (options->html)
-        print_report_html(&command->out, command->report, &command->request, command->verdict);
+    if (passed)
+        doc_verdict(body, GREEN, "Every workload that ran gave the right results.")->only =
+            SINK_PAGES;
     return passed ? STATUS_DONE : STATUS_FAILED;
+}
+
+static void add_runs_json(struct command *command)
+{
+    chosen_list devices = request_choose(&command->request, command->report);
+    for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++)
+        if (command->options->runs & RUN_BIT(kind))
+            add_results_json(command->json, command->report, &devices, kind);
 }
 
 const struct mode results_mode = {
@@ -72,4 +69,5 @@ const struct mode results_mode = {
     .request = request_results,
     .obtain = obtain_results,
     .show = show_results,
+    .add_json = add_runs_json,
 };

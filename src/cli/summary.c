@@ -1,8 +1,6 @@
 /* --summary. */
 #include "command.h"
 
-#include "clinfo/print_html.h"
-
 static void request_rows(struct command *command)
 {
     request_summary(&command->request);
@@ -10,13 +8,13 @@ static void request_rows(struct command *command)
 
 static enum status show_summary(struct command *command)
 {
-    if (command->json)
-        add_summary_json(command->json, command->report, &command->request);
-    else if (command->options->html)
-        print_report_html(&command->out, command->report, &command->request, command->verdict);
-    else
-        print_summary(&command->out, command->report, &command->request);
+    describe_summary(&command->document.body, command->report, &command->request);
     return STATUS_DONE;
+}
+
+static void add_rows_json(struct command *command)
+{
+    add_summary_json(command->json, command->report, &command->request);
 }
 
 const struct mode summary_mode = {
@@ -25,4 +23,5 @@ const struct mode summary_mode = {
     .request = request_rows,
     .obtain = obtain_shown,
     .show = show_summary,
+    .add_json = add_rows_json,
 };

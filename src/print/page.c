@@ -1,23 +1,27 @@
 /* Colour, wrapping and columns. */
-#include "clinfo/print.h"
+#include "clinfo/page.h"
 
 #include <string.h>
 
 enum { COLUMN_GAP = 2, MOST_COLUMNS = 32 };
 
-void page_add(struct page *page, enum colour colour, const char *format, ...)
+static void set_colour(struct page *page, enum colour colour, bool on)
 {
     static const char *const codes[] = {
         [BOLD] = "1", [RED] = "1;31", [YELLOW] = "1;33", [GREEN] = "1;32", [CYAN] = "1;36"};
+    if (page->colour && colour)
+        text_addf(&page->text, "\033[%sm", on ? codes[colour] : "0");
+}
+
+void page_add(struct page *page, enum colour colour, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
     const char *made = arena_vprintf(page->arena, format, arguments);
     va_end(arguments);
-    if (page->colour && colour)
-        text_addf(&page->text, "\033[%sm", codes[colour]);
+    set_colour(page, colour, true);
     text_add_shown(&page->text, made);
-    if (page->colour && colour)
-        text_add(&page->text, "\033[0m");
+    set_colour(page, colour, false);
 }
 
 void page_end_line(struct page *page)
@@ -43,15 +47,16 @@ static const char *shown(struct arena *arena, const char *string)
     return text_finish(&text, arena);
 }
 
-void page_wrap(struct page *page, size_t indent, const char *text)
+void page_wrap_in(struct page *page, enum colour colour, size_t indent, const char *text)
 {
     size_t column = current_column(page);
     string_list words = split(page->arena, page->width ? shown(page->arena, text) : "", " ");
+    set_colour(page, colour, true);
     if (!page->width)
         text_add_shown(&page->text, text);
     EACH(word, words) {
         size_t length = column_count(*word);
-        bool spaced = word > words.items;
+        bool spaced = word > words.items || *text == ' ';
         if (column > indent && column + spaced + length > page->width &&
             (spaced || indent + length <= page->width)) {
             page_end_line(page);
@@ -63,18 +68,29 @@ void page_wrap(struct page *page, size_t indent, const char *text)
         text_add(&page->text, *word);
         column += spaced + length;
     }
+    set_colour(page, colour, false);
     page_end_line(page);
+}
+
+void page_wrap(struct page *page, size_t indent, const char *text)
+{
+    page_wrap_in(page, PLAIN, indent, text);
+}
+
+string_list code_lines(struct arena *arena, const char *text)
+{
+    char *plain = arena_copy(arena, text);
+    for (char *tab = plain; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    return split(arena, plain, "\r\n");
 }
 
 void page_block(struct page *page, size_t indent, const char *text)
 {
-    string_list lines = split(page->arena, text, "\r\n");
+    string_list lines = code_lines(page->arena, text);
     EACH(line, lines) {
-        char *plain = arena_copy(page->arena, *line);
-        for (char *tab = plain; (tab = strchr(tab, '\t'));)
-            *tab = ' ';
         text_add_spaces(&page->text, indent);
-        text_add_shown(&page->text, plain);
+        text_add_shown(&page->text, *line);
         page_end_line(page);
     }
 }
@@ -121,11 +137,4 @@ void page_table(struct page *page, const string_list *cells, size_t columns, uns
             owed = 0;
         }
     }
-}
-
-const char *device_title(struct arena *arena, const struct platform *platform,
-                         const struct device *device)
-{
-    return arena_printf(arena, "%d:%d %s", platform->number, device->number,
-                        text_of(&device->object, P_CL_DEVICE_NAME, "(no name)"));
 }

@@ -50,7 +50,7 @@ class Pages(FleetTest):
         for mode in ([], ["--doctor"]):
             self.assertRegex(
                 self.text(*mode, status=None),
-                "(?s)Findings.*libgone.so.*Fix:.*Devices.*Mali-T628.*Sound CPU.*1.947GiB",
+                "(?s)Findings.*libgone.so.*fix.*Devices.*Mali-T628.*Sound CPU.*1.947GiB",
             )
         self.assertNotIn("Sound CPU", self.text("--select", "type=gpu").split("Devices")[-1])
         self.assertNotIn("1.947GiB", self.text("--prop", "NAME"))
@@ -94,7 +94,7 @@ class Pages(FleetTest):
         )
         self.assertRegex(
             self.text("--from", "results", "--self-test", status=1),
-            "(?s)failed on device 0:1.*element 3 is wrong.*passedfailed",
+            "(?s)1 error.*Device 0:1.*failed.*element 3 is wrong.*passedfailed",
         )
         page = self.clinfo("--from", "results", "--bench", "--html").out
         self.assertRegex(page, r'50000 <small>GFLOPS.*width="100.0%".*25000 .*width="50.0%"')

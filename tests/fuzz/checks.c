@@ -61,14 +61,18 @@ static void show_every_way(struct report *report)
     text_add(&page.text, listing_of(report, (struct listing){0}));
     text_add(&page.text, listing_of(report, (struct listing){.raw = true}));
     text_add(&page.text, listing_of(report, (struct listing){.names_only = true}));
-    print_summary(&page, report, &everything);
     print_image_formats(&page, &devices);
     print_failures(&page, report, true);
     print_diff(&page, &against_nothing);
-    print_report_html(&page, report, &everything, NULL);
     if (!report->diagnosis)
         diagnose_file(report);
-    print_diagnosis(&page, report->diagnosis);
+    struct document document = {.body = {.kind = BLOCK_GROUP, .arena = arena}};
+    describe_summary(&document.body, report, &everything);
+    describe_diagnosis(&document.body, report->diagnosis);
+    describe_machine(&document, report, &everything);
+    print_text(&page, &document.body);
+    print_html(&page, &document);
+    text_add(&page.text, junit_xml(&document));
     require_plain_text(arena, text_finish(&page.text, arena));
     require(diff_is_empty(&against_itself), "a report does not differ from itself");
 }

@@ -11,7 +11,7 @@ static void add_escaped(struct text *out, const char *string)
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
     struct text shown = {0};
-    text_add_shown(&shown, string);
+    text_add_shown(&shown, string ? string : "");
     for (const char *at = text_string(&shown); *at;) {
         size_t plain = strcspn(at, special);
         text_add_n(out, at, plain);

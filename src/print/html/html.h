@@ -19,15 +19,6 @@ void html_list(struct page *page, const char *const *items, size_t count);
 void html_controls(struct page *page);
 
 /* table.c */
-struct column {
-    const char *caption;
-    const struct part *device;
-    size_t count;                /* of such devices, or 0 to leave that row out */
-    size_t namesakes;            /* the machine's devices of that name, these included */
-    const struct member *member; /* whose slow figures are marked; or NULL */
-};
-typedef LIST(struct column) column_list;
-
 /* Devices side by side, with the rows that differ marked. With `across_machines`, so is each cell
  * that is unlike the first column's, and each member that a set has lost or gained. Without, only
  * the cells that set a device apart from the first of its model are. */

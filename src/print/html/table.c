@@ -22,7 +22,7 @@ static const struct {
                 {P_CL_DEVICE_EXECUTION_CAPABILITIES, "Execution"},
                 {P_CL_DEVICE_EXTENSIONS, "Extensions and image formats"}};
 
-struct table {
+struct band {
     struct page *page;
     const struct focus *focus;
     const struct column *reference;
@@ -33,7 +33,7 @@ struct table {
 };
 
 /* `note` goes under the name, unless it is NULL. */
-static void open_row(struct table *table, const char *name, const char *note, const char *hint,
+static void open_row(struct band *table, const char *name, const char *note, const char *hint,
                      bool differs)
 {
     struct page *page = table->page;
@@ -57,7 +57,7 @@ static void open_cell(struct page *page, bool differs, bool faint)
 }
 
 /* What a column's cells are held against. Two models of one machine differ nearly everywhere. */
-static const struct column *yardstick(const struct table *table, const struct column *column)
+static const struct column *yardstick(const struct band *table, const struct column *column)
 {
     const struct column *first = table->reference;
     while (!table->across_machines &&
@@ -115,7 +115,7 @@ static void add_value(struct page *page, const struct object *object, enum prop_
         html(page, " <small>cut off</small>");
 }
 
-static void add_property(struct table *table, enum prop_id id)
+static void add_property(struct band *table, enum prop_id id)
 {
     struct page *page = table->page;
     const struct traits *reference = traits_for(table->reference, id);
@@ -150,7 +150,7 @@ static void add_property(struct table *table, enum prop_id id)
     html(page, "</tr>\n");
 }
 
-static void add_properties(struct table *table, enum scope scope)
+static void add_properties(struct band *table, enum scope scope)
 {
     EACH_PROP_OF(id, scope) {
         for (size_t i = 0; i < COUNT_OF(sections); i++)
@@ -161,7 +161,7 @@ static void add_properties(struct table *table, enum scope scope)
     }
 }
 
-static void add_counts(struct table *table)
+static void add_counts(struct band *table)
 {
     bool any_differs = false;
     EACH(column, table->columns)
@@ -211,7 +211,7 @@ static void add_outcome(struct page *page, const struct part *device, const stru
         html(page, "not run");
 }
 
-static void add_workload(struct table *table, const struct result *like)
+static void add_workload(struct band *table, const struct result *like)
 {
     struct page *page = table->page;
     const struct workload *workload = like->workload;
@@ -236,7 +236,7 @@ static void add_workload(struct table *table, const struct result *like)
     html(page, "</tr>\n");
 }
 
-static void add_results(struct table *table, bool figures)
+static void add_results(struct band *table, bool figures)
 {
     struct lookup shown = {.arena = table->page->arena};
     table->waiting_title = figures ? "Benchmark" : "Self-test";
@@ -252,7 +252,7 @@ static void add_results(struct table *table, bool figures)
     }
 }
 
-static void add_table(struct table *table)
+static void add_table(struct band *table)
 {
     struct page *page = table->page;
     html(page, "<div class=\"sheet\" tabindex=\"0\">\n<table>\n<thead><tr><td></td>");
@@ -280,11 +280,11 @@ void html_table(struct page *page, const struct focus *focus, const column_list 
         size_t count =
             columns->count - first < MOST_COLUMNS ? columns->count - first : MOST_COLUMNS;
         page->arena = &scratch;
-        add_table(&(struct table){.page = page,
-                                  .focus = focus,
-                                  .reference = columns->items,
-                                  .columns = {columns->items + first, count},
-                                  .across_machines = across_machines});
+        add_table(&(struct band){.page = page,
+                                 .focus = focus,
+                                 .reference = columns->items,
+                                 .columns = {columns->items + first, count},
+                                 .across_machines = across_machines});
         page->arena = lasting;
         arena_free(&scratch);
         if (page->drain)

@@ -1,4 +1,4 @@
-/* Writes the cases as XML. */
+/* The JUnit sink. */
 #include "clinfo/junit.h"
 
 #include <json-c/json.h>
@@ -42,6 +42,8 @@ static void add_case(struct text *xml, struct arena *arena, const struct test_ca
     add_attribute(xml, "name",
                   namesakes ? arena_printf(arena, "%s (%zu)", test_case->name, namesakes + 1)
                             : test_case->name);
+    /* dorny/test-reporter shows NaN where there is no time. */
+    add_attribute(xml, "time", "0");
     if (test_case->result == CASE_PASSED && !body) {
         text_add(xml, "/>\n");
         return;
@@ -72,7 +74,7 @@ static void add_counts(struct text *xml, const struct junit *junit, const char *
               counts[CASE_ERROR]);
     if (suite)
         text_addf(xml, " skipped=\"%zu\"", counts[CASE_SKIPPED]);
-    text_add(xml, ">\n");
+    text_add(xml, " time=\"0\">\n");
 }
 
 static void add_suite(struct text *xml, const struct junit *junit, const char *suite)
@@ -92,8 +94,26 @@ static void add_suite(struct text *xml, const struct junit *junit, const char *s
     json_object_put(seen);
 }
 
-const char *junit_xml(const struct junit *junit)
+void junit_add(struct junit *junit, struct test_case test_case)
 {
+    LIST_ADD(junit->arena, junit->cases, test_case);
+}
+
+static void gather_cases(struct junit *junit, const struct block *block)
+{
+    struct test_case test = block->test;
+    if (test.suite && !test.evidence && block->children.count)
+        test.evidence = block_text(block);
+    if (test.suite)
+        junit_add(junit, test);
+    EACH(child, block->children)
+        gather_cases(junit, *child);
+}
+
+const char *junit_xml(const struct document *document)
+{
+    struct junit *junit = &(struct junit){.arena = document->body.arena};
+    gather_cases(junit, &document->body);
     struct text xml = {0};
     string_list suites = {0};
     EACH(test_case, junit->cases)

@@ -54,8 +54,9 @@ static const char *term_text(struct arena *arena, const struct chosen *chosen,
                                 : "");
 }
 
-const char *unmet_text(struct arena *arena, const struct chosen *chosen,
-                       const struct condition *condition)
+/* What the device has, where it fails the condition. */
+static const char *unmet_text(struct arena *arena, const struct chosen *chosen,
+                              const struct condition *condition)
 {
     string_list texts = {0};
     EACH(term, condition->terms) {
@@ -66,7 +67,7 @@ const char *unmet_text(struct arena *arena, const struct chosen *chosen,
     return joined(arena, &texts, "; ");
 }
 
-const char *verdict_text(struct arena *arena, const struct verdict *verdict)
+static const char *verdict_text(struct arena *arena, const struct verdict *verdict)
 {
     if (!verdict->devices.count)
         return verdict->why_none ? verdict->why_none
@@ -77,34 +78,79 @@ const char *verdict_text(struct arena *arena, const struct verdict *verdict)
                         verdict->required);
 }
 
-static void print_devices(struct page *page, const struct verdict *verdict, bool with_matching)
+/* A line for each device that fails the condition, or any condition if that is NULL. */
+static const char *unmet_lines(struct arena *arena, const struct verdict *verdict,
+                               const struct condition *only)
+{
+    struct text text = {0};
+    EACH(device, verdict->devices)
+        EACH(unmet, device->unmet)
+            if (!only || *unmet == only)
+                text_addf(&text, "%s: %s: %s\n",
+                          device_title(arena, device->chosen.platform, device->chosen.device),
+                          (*unmet)->source, unmet_text(arena, &device->chosen, *unmet));
+    return text.length ? text_finish(&text, arena) : NULL;
+}
+
+static void add_case(struct block *parent, const char *name, const struct verdict *verdict,
+                     const struct condition *only)
 {
     bool passed = verdict->matching >= verdict->required;
-    page_add(page, passed ? GREEN : RED, passed ? "ok" : "not met");
-    page_add(page, PLAIN, ": %s", verdict_text(page->arena, verdict));
-    page_end_line(page);
+    doc_case(parent, (struct test_case){"require", name, passed ? CASE_PASSED : CASE_FAILED,
+                                        verdict_text(parent->arena, verdict),
+                                        passed ? NULL : unmet_lines(parent->arena, verdict, only)});
+}
+
+/* A condition fails when too few devices meet it. As they must all hold on the same devices, the
+ * whole has a case too, unless that would say the same. */
+static void add_cases(struct block *parent, const struct verdict *verdict)
+{
+    EACH(condition, *verdict->conditions) {
+        struct verdict alone = *verdict;
+        alone.matching = 0;
+        EACH(device, verdict->devices)
+            alone.matching += !is_unmet(device, condition);
+        add_case(parent, condition->source, &alone, condition);
+    }
+    if (verdict->conditions->count != 1)
+        add_case(parent,
+                 arena_printf(parent->arena, "%sat least %zu device%s",
+                              verdict->conditions->count ? "all conditions, on " : "",
+                              verdict->required, plural(verdict->required)),
+                 verdict, NULL);
+}
+
+static void describe_devices(struct block *parent, const struct verdict *verdict,
+                             bool with_matching)
+{
+    struct arena *arena = parent->arena;
+    bool passed = verdict->matching >= verdict->required;
+    struct block *card = doc_line(parent, passed ? GREEN : RED, passed ? "ok" : "not met",
+                                  verdict_text(arena, verdict));
+    card->kind = BLOCK_CARD;
     EACH(device, verdict->devices) {
         if (device->unmet.count ? passed : !with_matching)
             continue;
-        page_add(page, PLAIN, "  %s: %s",
-                 device_title(page->arena, device->chosen.platform, device->chosen.device),
-                 device->unmet.count ? "fails" : "matches");
-        page_end_line(page);
-        EACH(condition, device->unmet) {
-            page_add(page, PLAIN, "    %s: ", (*condition)->source);
-            page_wrap(page, 6, unmet_text(page->arena, &device->chosen, *condition));
-        }
+        struct block *line = doc_line(
+            card, PLAIN, device_title(arena, device->chosen.platform, device->chosen.device),
+            device->unmet.count ? "fails" : "matches");
+        EACH(condition, device->unmet)
+            doc_line(line, PLAIN, (*condition)->source,
+                     unmet_text(arena, &device->chosen, *condition));
     }
 }
 
-void print_verdict(struct page *page, const struct verdict *verdict)
+void describe_verdict(struct block *parent, const struct verdict *verdict)
 {
-    print_devices(page, verdict, true);
+    describe_devices(parent, verdict, true);
+    add_cases(parent, verdict);
 }
 
 void print_shortfall(struct page *page, const struct verdict *verdict)
 {
-    print_devices(page, verdict, false);
+    struct block all = {.kind = BLOCK_GROUP, .arena = page->arena};
+    describe_devices(&all, verdict, false);
+    print_text(page, &all);
 }
 
 static void put_result_term(json_object *json, struct arena *arena, const struct device *device,

@@ -1,4 +1,4 @@
-/* Driver failures and messages, for stderr. */
+/* How the drivers failed. */
 #include "clinfo/print.h"
 
 static bool is_repeat(const struct failure *a, const struct failure *b)
@@ -27,4 +27,26 @@ void print_failures(struct page *page, const struct report *report, bool with_me
         text_add(&page->text,
                  "clinfo: the drivers were loaded one at a time, so platform numbers and "
                  "NULL-platform behavior may differ from an application's\n");
+}
+
+static struct block *describe_failure(struct block *parent, const char *text, const char *detail)
+{
+    struct block *card = doc_line(parent, RED, "failure", text);
+    card->kind = BLOCK_CARD;
+    card->only = SINK_PAGES;
+    if (detail)
+        doc_block(card, BLOCK_CODE, detail);
+    return card;
+}
+
+void describe_failures(struct block *parent, const struct report *report)
+{
+    const char *loader_error = text_of(&report->root, P_LOADER_ERROR, NULL);
+    if (loader_error)
+        describe_failure(parent, "The OpenCL loader is missing or unusable", loader_error);
+    EACH(failure, report->failures) {
+        const char *text = failure_text(parent->arena, failure);
+        describe_failure(parent, text, failure->detail)->test =
+            (struct test_case){"drivers", failure->call, CASE_FAILED, text, NULL};
+    }
 }

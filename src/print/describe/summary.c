@@ -58,26 +58,14 @@ static const char *full_name(struct arena *arena, const struct object *device)
     return name ? arena_printf(arena, "%s (%s)", name, board) : board;
 }
 
-enum column {
-    NUMBER,
-    NAME,
-    TYPE,
-    OPENCL,
-    DRIVER,
-    UNITS,
-    MEMORY,
-    FP16,
-    FP64,
-    PLATFORM,
-    COLUMN_COUNT
-};
+enum { NUMBER, NAME, TYPE, OPENCL, DRIVER, UNITS, MEMORY, FP16, FP64, PLATFORM, COLUMN_COUNT };
 
 static string_list table_cells(struct arena *arena, const chosen_list *devices)
 {
     static const char *const heads[COLUMN_COUNT] = {"#",   "Name",   "Type", "OpenCL", "Driver",
                                                     "CUs", "Memory", "fp16", "fp64",   "Platform"};
     string_list cells = {0};
-    for (size_t i = 0; devices->count && i < COLUMN_COUNT; i++)
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
         LIST_ADD(arena, cells, heads[i]);
     EACH(chosen, *devices) {
         const struct object *device = &chosen->device->object;
@@ -99,53 +87,53 @@ static string_list table_cells(struct arena *arena, const chosen_list *devices)
 }
 
 /* For a terminal that is too narrow for the table. A name is not cut: its model comes last. */
-static void print_stacked(struct page *page, const chosen_list *devices, const string_list *cells)
+static void describe_stacked(struct block *table, const chosen_list *devices)
 {
-    enum { INDENT = 7 };
-    const char *const *row = cells->items;
+    struct arena *arena = table->arena;
+    struct block *platform = table;
+    const char *const *row = table->table->cells.items;
     EACH(chosen, *devices) {
         row += COLUMN_COUNT;
-        if (chosen == devices->items || chosen[-1].platform != chosen->platform) {
-            page_add(page, BOLD, "Platform %d: ", chosen->platform->number);
-            page_wrap(page, INDENT, row[PLATFORM]);
-        }
-        page_add(page, PLAIN, "  %-4s ", row[NUMBER]);
-        page_wrap(page, INDENT, row[NAME]);
-        text_add_spaces(&page->text, INDENT);
-        page_wrap(page, INDENT,
-                  arena_printf(page->arena,
-                               "%s, OpenCL %s, driver %s, %s CUs, %s, fp16 %s, fp64 %s", row[TYPE],
-                               row[OPENCL], row[DRIVER], row[UNITS], row[MEMORY], row[FP16],
-                               row[FP64]));
+        if (chosen == devices->items || chosen[-1].platform != chosen->platform)
+            platform =
+                doc_line(table, BOLD, arena_printf(arena, "Platform %d", chosen->platform->number),
+                         row[PLATFORM]);
+        struct block line = {.kind = BLOCK_ROW, .joint = "", .text = row[NAME]};
+        line.label = arena_printf(arena, "%-4s ", row[NUMBER]);
+        doc_add(platform, line);
+        line.label = "     ";
+        line.text =
+            arena_printf(arena, "%s, OpenCL %s, driver %s, %s CUs, %s, fp16 %s, fp64 %s", row[TYPE],
+                         row[OPENCL], row[DRIVER], row[UNITS], row[MEMORY], row[FP16], row[FP64]);
+        doc_add(platform, line);
     }
 }
 
-void print_summary(struct page *page, const struct report *report, const struct request *request)
+void describe_summary(struct block *parent, const struct report *report,
+                      const struct request *request)
 {
-    struct arena *arena = page->arena;
+    struct arena *arena = parent->arena;
     chosen_list devices = request_choose(request, report);
-    string_list cells = table_cells(arena, &devices);
-    if (page_table_fits(page, &cells, COLUMN_COUNT))
-        page_table(page, &cells, COLUMN_COUNT, 1 << UNITS | 1 << MEMORY);
-    else
-        print_stacked(page, &devices, &cells);
-    if (!devices.count && !request_is_narrowed(request))
-        text_add(&page->text, report_lists_all_devices(report) ? "No OpenCL devices.\n"
-                                                               : "The text shows no device.\n");
+    if (devices.count)
+        describe_stacked(doc_table(parent, (struct table){table_cells(arena, &devices),
+                                                          COLUMN_COUNT, 1 << UNITS | 1 << MEMORY}),
+                         &devices);
+    else if (!request_is_narrowed(request))
+        doc_text(parent, report_lists_all_devices(report) ? "No OpenCL devices."
+                                                          : "The text shows no device.");
     EACH(platform, report->platforms) {
         if (request_keeps_platform(request, platform) &&
             number_of(&platform->object, P_DEVICE_COUNT, 1) == 0)
-            page_wrap(page, 2,
-                      arena_printf(arena, "Platform %d, %s, has no devices.", platform->number,
-                                   brief_text(arena, &platform->object, P_CL_PLATFORM_NAME)));
+            doc_text(parent,
+                     arena_printf(arena, "Platform %d, %s, has no devices.", platform->number,
+                                  brief_text(arena, &platform->object, P_CL_PLATFORM_NAME)));
     }
     const struct failure *previous = NULL;
     EACH(failure, report->failures) {
         if (previous && failure->place.platform == previous->place.platform &&
             failure->place.platform != NOWHERE)
             continue;
-        page_add(page, RED, "Failed: ");
-        page_wrap(page, 2, failure_text(arena, failure));
+        doc_line(parent, RED, "Failed", failure_text(arena, failure))->only = SINK_TEXT;
         previous = failure;
     }
 }

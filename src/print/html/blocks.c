@@ -1,0 +1,147 @@
+/* The HTML sink. */
+#include "html.h"
+
+#include <string.h>
+
+/* Classes of the style sheet. */
+static const char *const tones[] = {[PLAIN] = "",    [BOLD] = "strong",    [GREEN] = "good",
+                                    [CYAN] = "note", [YELLOW] = "warning", [RED] = "error"};
+
+struct printer {
+    struct page *page;
+    bool has_controls;
+};
+
+static void add_children(struct printer *printer, const struct block *block);
+
+static void add_label(struct page *page, const struct block *block)
+{
+    if (block->label)
+        html(page, "<b class=\"%\">%</b>", tones[block->colour], block->label);
+}
+
+static void add_line(struct printer *printer, const struct block *block)
+{
+    struct page *page = printer->page;
+    html(page, "<div class=\"line\"><p>");
+    add_label(page, block);
+    html(page, block->label || !block->colour ? "%%" : "%<b class=\"%\">", block_joint(block),
+         block->label || !block->colour ? block->text : tones[block->colour]);
+    html(page, block->label || !block->colour ? "</p>\n" : "%</b></p>\n", block->text);
+    add_children(printer, block);
+    html(page, "</div>\n");
+}
+
+static void add_row(struct printer *printer, const struct block *block)
+{
+    struct page *page = printer->page;
+    html(page, block->subject ? "<tr><td>%</td><td>" : "<tr><td>", block->subject);
+    add_label(page, block);
+    html(page, "</td><td>%", block->text);
+    add_children(printer, block);
+    html(page, "</td></tr>\n");
+}
+
+static void add_card(struct printer *printer, const struct block *block)
+{
+    struct page *page = printer->page;
+    html(page, "<article class=\"card %\">\n", tones[block->colour]);
+    if (block->label)
+        html(page,
+             block->id ? "<p><b class=\"tag\">%</b> <code>%</code></p>\n"
+                       : "<p><b class=\"tag\">%</b></p>\n",
+             block->label, block->id);
+    html(page, "<h3>%</h3>\n", block->text);
+    add_children(printer, block);
+    html(page, "</article>\n");
+}
+
+static void add_code(struct page *page, const char *text)
+{
+    string_list lines = code_lines(page->arena, text);
+    html(page, "<pre>");
+    EACH(line, lines)
+        html(page, line > lines.items ? "\n%" : "%", *line);
+    html(page, "</pre>\n");
+}
+
+static void add_table(struct page *page, const struct table *table)
+{
+    html(page, "<div class=\"table\"><table>\n");
+    for (size_t i = 0; i < table->cells.count; i++) {
+        size_t column = i % table->columns;
+        html(page, column ? "" : "<tr>");
+        html(page, i < table->columns ? "<th class=\"%\">%</th>" : "<td class=\"%\">%</td>",
+             table->right_aligned >> column & 1 ? "right" : "", table->cells.items[i]);
+        html(page, column + 1 < table->columns ? "" : "</tr>\n");
+    }
+    html(page, "</table></div>\n");
+}
+
+static void add_block(struct printer *printer, const struct block *block)
+{
+    struct page *page = printer->page;
+    switch (block->kind) {
+    case BLOCK_CARD:
+        add_card(printer, block);
+        break;
+    case BLOCK_ROW:
+        add_row(printer, block);
+        break;
+    case BLOCK_HEADING:
+        html(page, "<h2>%</h2>\n", block->text);
+        add_children(printer, block);
+        break;
+    case BLOCK_FOLD:
+        html(page, block->open ? "<details open>\n" : "<details>\n");
+        html(page, "<summary>%</summary>\n", block->text);
+        add_children(printer, block);
+        html(page, "</details>\n");
+        break;
+    case BLOCK_GRID:
+        html(page, "<div class=\"groups\">\n");
+        add_children(printer, block);
+        html(page, "</div>\n");
+        break;
+    case BLOCK_CODE:
+        add_code(page, block->text);
+        break;
+    case BLOCK_COMMAND:
+        html(page, "<pre class=\"command\">%</pre>\n", block->text);
+        break;
+    case BLOCK_TABLE:
+        add_table(page, block->table);
+        break;
+    case BLOCK_SHEET:
+        if (!printer->has_controls)
+            html_controls(page);
+        printer->has_controls = true;
+        html_table(page, &block->sheet->focus, &block->sheet->columns,
+                   block->sheet->across_machines);
+        break;
+    default:
+        add_line(printer, block);
+    }
+}
+
+static void add_children(struct printer *printer, const struct block *block)
+{
+    block_list children = children_in(block, SINK_HTML);
+    bool in_rows = false;
+    EACH(child, children) {
+        if (in_rows != ((*child)->kind == BLOCK_ROW))
+            html(printer->page, in_rows ? "</table>\n" : "<table class=\"rows\">\n");
+        in_rows = (*child)->kind == BLOCK_ROW;
+        add_block(printer, *child);
+    }
+    html(printer->page, in_rows ? "</table>\n" : "");
+}
+
+void print_html(struct page *page, const struct document *document)
+{
+    const struct block *verdict = verdict_in(&document->body, SINK_HTML);
+    open_document(page, document->kind, document->title, verdict ? tones[verdict->colour] : "",
+                  verdict ? verdict->text : NULL);
+    add_children(&(struct printer){.page = page}, &document->body);
+    close_document(page);
+}
