@@ -27,7 +27,6 @@ enum block_kind {
     BLOCK_COMMAND, /* `text`, never wrapped, so that it can be pasted */
     BLOCK_TABLE,   /* a terminal that is too narrow for it shows its children, if it has any */
     BLOCK_SHEET,   /* devices side by side; only on a page */
-    BLOCK_LISTING, /* the peer's layout */
     BLOCK_VERDICT, /* `text`. Only the gravest is shown: last in text, and first on a page. */
 };
 
@@ -66,14 +65,6 @@ struct sheet {
     bool across_machines;
 };
 
-struct listing {
-    bool raw;
-    bool names_only; /* -l */
-    bool filtered;   /* --prop */
-    const struct report *report;
-    const struct request *request;
-};
-
 typedef LIST(struct block *) block_list;
 
 /* Any field may be left out. */
@@ -92,7 +83,6 @@ struct block {
     union {
         const struct table *table;
         const struct sheet *sheet;
-        const struct listing *listing;
     };
     /* Set by doc_add(): */
     struct arena *arena;
@@ -122,7 +112,6 @@ struct block *doc_case(struct block *parent, struct test_case test);
 /* These copy the struct. */
 struct block *doc_table(struct block *parent, struct table table);
 struct block *doc_sheet(struct block *parent, struct sheet sheet);
-struct block *doc_listing(struct block *parent, struct listing listing);
 
 /* ---- Sinks ---- */
 

@@ -25,7 +25,6 @@ void describe_verdict(struct block *parent, const struct verdict *verdict);
 /* Of a verdict that is not met, without the devices that match. */
 void print_shortfall(struct page *page, const struct verdict *verdict);
 
-void request_summary(struct request *request);
 void describe_summary(struct block *parent, const struct report *report,
                       const struct request *request);
 
@@ -36,15 +35,14 @@ void describe_machine(struct document *document, const struct report *report,
 
 /* ---- Only ever text ---- */
 
+struct listing {
+    bool raw;
+    bool names_only; /* -l */
+    bool filtered;   /* --prop */
+};
 void print_listing(struct page *page, const struct report *report, const struct request *request,
                    struct listing listing);
 void print_image_formats(struct page *page, const chosen_list *devices);
 void print_property_list(struct page *page);
-
-void add_summary_json(json_object *root, const struct report *report,
-                      const struct request *request);
-void add_image_formats_json(json_object *root, struct arena *arena, const chosen_list *devices);
-void add_property_list_json(json_object *root, struct arena *arena);
-void add_verdict_json(json_object *root, struct arena *arena, const struct verdict *verdict);
 
 #endif

@@ -66,6 +66,9 @@ bool lower_is_better(const struct workload *workload);
 const char *figure_text(struct arena *arena, double value);
 /* One line: the figure with its unit, or "passed", or "failed: " and why. Not escaped. */
 const char *result_text(struct arena *arena, const struct result *result);
+/* The same for the device's result of that workload, or of the whole run if that is NULL. */
+const char *run_outcome_text(struct arena *arena, const struct device *device, enum run_kind kind,
+                             const struct workload *workload);
 
 /* What became of task `index` on a device of a report that was gathered with tasks. It has no
  * workload. */

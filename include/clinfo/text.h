@@ -35,6 +35,8 @@ char *valid_utf8(struct arena *arena, const char *bytes, size_t length);
 size_t control_length(const char *string);
 /* The terminal columns of valid UTF-8, taking each character as one. */
 size_t column_count(const char *string);
+/* The string, or so much of it as has that many bytes with "..." at its end. */
+const char *abridged(struct arena *arena, const char *string, size_t most);
 /* One word of a shell command that stands for exactly this string and is safe to display. */
 const char *shell_quoted(struct arena *arena, const char *string);
 

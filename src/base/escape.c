@@ -134,3 +134,13 @@ const char *shell_quoted(struct arena *arena, const char *string)
     text_add(&text, "'");
     return text_finish(&text, arena);
 }
+
+const char *abridged(struct arena *arena, const char *string, size_t most)
+{
+    if (strlen(string) <= most)
+        return string;
+    size_t length = most - strlen("...");
+    while (length && (string[length] & 0xC0) == 0x80)
+        length--;
+    return arena_printf(arena, "%.*s...", (int)length, string);
+}

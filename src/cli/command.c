@@ -120,6 +120,8 @@ static void show_document(struct command *command)
     if (command->json) {
         add_json(command);
     } else if (!command->options->html) {
+        if (command->options->mode->print)
+            command->options->mode->print(command);
         print_text(&command->out, &command->document.body);
     } else if (!command->out.text.length) {
         if (!command->document.kind)
@@ -137,7 +139,7 @@ static enum status run_mode(struct command *command)
     if (mode->request)
         mode->request(command);
     if (!mode->obtain) {
-        enum status status = mode->show(command);
+        enum status status = mode->show ? mode->show(command) : STATUS_DONE;
         if (status != STATUS_TROUBLE || body->children.count)
             show_document(command);
         return status;

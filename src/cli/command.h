@@ -6,6 +6,7 @@
 
 #include "clinfo/doctor.h"
 #include "clinfo/junit.h"
+#include "clinfo/mode_json.h"
 #include "clinfo/read.h"
 #include "clinfo/redact.h"
 
@@ -48,7 +49,7 @@ struct command {
     int out_error;
 };
 
-/* The hooks run in this order. Each may be NULL, but not both `obtain` and `show`. */
+/* The hooks run in this order. Each may be NULL, but not all of `obtain`, `show` and `print`. */
 struct mode {
     option_set allows;  /* beside its own option and those that go anywhere */
     const char *nature; /* why it refuses some, such as "works on this machine"; or NULL */
@@ -61,6 +62,8 @@ struct mode {
     /* Adds to command->document, whatever the format. If it gives that no `kind`, a page is about
      * command->report, and goes on to show the rest of it. */
     enum status (*show)(struct command *command);
+    /* For a layout that is only ever text: writes it to command->out, except with --json. */
+    void (*print)(struct command *command);
     /* With --json, adds the mode's keys to command->json. */
     void (*add_json)(struct command *command);
     /* Writes the JSON document to command->out, in place of command.c. It includes the keys that

@@ -7,14 +7,16 @@ static void request_formats(struct command *command)
     request_want(&command->request, P_CL_DEVICE_NAME, WANT_ASKED);
 }
 
-static enum status show_formats(struct command *command)
+static void print_formats(struct command *command)
 {
     chosen_list devices = request_choose(&command->request, command->report);
-    if (command->json)
-        add_image_formats_json(command->json, command->arena, &devices);
-    else
-        print_image_formats(&command->out, &devices);
-    return STATUS_DONE;
+    print_image_formats(&command->out, &devices);
+}
+
+static void add_formats_json(struct command *command)
+{
+    chosen_list devices = request_choose(&command->request, command->report);
+    add_image_formats_json(command->json, command->arena, &devices);
 }
 
 const struct mode image_formats_mode = {
@@ -22,5 +24,6 @@ const struct mode image_formats_mode = {
     .reporting = {.hints_at_cause = true},
     .request = request_formats,
     .obtain = obtain_shown,
-    .show = show_formats,
+    .print = print_formats,
+    .add_json = add_formats_json,
 };

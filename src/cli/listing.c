@@ -100,12 +100,13 @@ static void write_listing_json(struct command *command)
                       command->json);
 }
 
-static enum status show_listing(struct command *command)
+static void print_listed(struct command *command)
 {
-    struct listing listing = command->options->listing;
-    listing.report = command->report;
-    listing.request = &command->request;
-    doc_listing(&command->document.body, listing)->only = SINK_TEXT;
+    print_listing(&command->out, command->report, &command->request, command->options->listing);
+}
+
+static enum status check_null_platform(struct command *command)
+{
     EACH(platform, command->report->platforms) {
         const struct answer *count = answer_of(&platform->object, P_DEVICE_COUNT);
         if (platform->is_null && request_names_platform(&command->request, platform) &&
@@ -123,6 +124,7 @@ const struct mode listing_mode = {
     .reporting = {.failures = FAILURES_AS_PEER, .json_has_failures = true},
     .request = request_listing,
     .obtain = obtain_listed,
-    .show = show_listing,
+    .show = check_null_platform,
+    .print = print_listed,
     .write_json = write_listing_json,
 };

@@ -1,16 +1,18 @@
 /* --list-props. */
 #include "command.h"
 
-static enum status show_property_list(struct command *command)
+static void print_names(struct command *command)
 {
-    if (command->json)
-        add_property_list_json(command->json, command->arena);
-    else
-        print_property_list(&command->out);
-    return STATUS_DONE;
+    print_property_list(&command->out);
+}
+
+static void add_names_json(struct command *command)
+{
+    add_property_list_json(command->json, command->arena);
 }
 
 const struct mode property_list_mode = {
     .allows = REPORT_OPTIONS & ~REQUIREMENT_OPTIONS,
-    .show = show_property_list,
+    .print = print_names,
+    .add_json = add_names_json,
 };

@@ -1,8 +1,6 @@
 /* --self-test and --bench. */
 #include "command.h"
 
-#include "clinfo/runs_json.h"
-
 static void request_results(struct command *command)
 {
     command->request.runs |= command->options->runs;

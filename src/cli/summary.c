@@ -1,6 +1,8 @@
 /* --summary. */
 #include "command.h"
 
+#include "clinfo/summary.h"
+
 static void request_rows(struct command *command)
 {
     request_summary(&command->request);
@@ -14,7 +16,8 @@ static enum status show_summary(struct command *command)
 
 static void add_rows_json(struct command *command)
 {
-    add_summary_json(command->json, command->report, &command->request);
+    chosen_list devices = request_choose(&command->request, command->report);
+    add_summary_json(command->json, command->arena, &devices);
 }
 
 const struct mode summary_mode = {

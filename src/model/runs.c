@@ -159,3 +159,22 @@ const struct device *device_numbered(const struct report *report, struct device_
             return device;
     return NULL;
 }
+
+const char *run_outcome_text(struct arena *arena, const struct device *device, enum run_kind kind,
+                             const struct workload *workload)
+{
+    result_list results = results_of(device, kind);
+    const struct result *one = workload ? result_named(device, kind, workload->id) : NULL;
+    if (one)
+        return result_text(arena, one);
+    if (workload || !results.count)
+        return arena_printf(arena, "unknown: --%s was not run on this device",
+                            run_suites[kind].name);
+    size_t failed = count_results(results, TASK_FAILED);
+    EACH(result, results)
+        if (!results_pass(results) && result->status == (failed ? TASK_FAILED : TASK_SKIPPED))
+            return arena_printf(arena, "%s %s%s", result->workload->id, result_text(arena, result),
+                                failed > 1 ? arena_printf(arena, " (and %zu more)", failed - 1)
+                                           : "");
+    return task_status_names[TASK_PASSED];
+}

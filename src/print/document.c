@@ -60,13 +60,6 @@ struct block *doc_sheet(struct block *parent, struct sheet sheet)
                                           .sheet = copied(parent->arena, &sheet, sizeof sheet)});
 }
 
-struct block *doc_listing(struct block *parent, struct listing listing)
-{
-    return doc_add(parent,
-                   (struct block){.kind = BLOCK_LISTING,
-                                  .listing = copied(parent->arena, &listing, sizeof listing)});
-}
-
 bool block_shows_in(const struct block *block, enum sink_kind sink)
 {
     return !block->only || (block->only & sink);

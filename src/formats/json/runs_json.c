@@ -3,7 +3,7 @@
 #include "json_values.h"
 #include "sections.h"
 
-#include "clinfo/runs_json.h"
+#include "clinfo/mode_json.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-/* Classes of the style sheet. */
-static const char *const tones[] = {[PLAIN] = "",    [BOLD] = "strong",    [GREEN] = "good",
-                                    [CYAN] = "note", [YELLOW] = "warning", [RED] = "error"};
-
 struct printer {
     struct page *page;
     bool has_controls;
@@ -17,7 +13,7 @@ static void add_children(struct printer *printer, const struct block *block);
 static void add_label(struct page *page, const struct block *block)
 {
     if (block->label)
-        html(page, "<b class=\"%\">%</b>", tones[block->colour], block->label);
+        html(page, "<b class=\"%\">%</b>", tone_of(block->colour), block->label);
 }
 
 static void add_line(struct printer *printer, const struct block *block)
@@ -26,7 +22,7 @@ static void add_line(struct printer *printer, const struct block *block)
     html(page, "<div class=\"line\"><p>");
     add_label(page, block);
     html(page, block->label || !block->colour ? "%%" : "%<b class=\"%\">", block_joint(block),
-         block->label || !block->colour ? block->text : tones[block->colour]);
+         block->label || !block->colour ? block->text : tone_of(block->colour));
     html(page, block->label || !block->colour ? "</p>\n" : "%</b></p>\n", block->text);
     add_children(printer, block);
     html(page, "</div>\n");
@@ -45,7 +41,7 @@ static void add_row(struct printer *printer, const struct block *block)
 static void add_card(struct printer *printer, const struct block *block)
 {
     struct page *page = printer->page;
-    html(page, "<article class=\"card %\">\n", tones[block->colour]);
+    html(page, "<article class=\"card %\">\n", tone_of(block->colour));
     if (block->label)
         html(page,
              block->id ? "<p><b class=\"tag\">%</b> <code>%</code></p>\n"
@@ -116,8 +112,7 @@ static void add_block(struct printer *printer, const struct block *block)
         if (!printer->has_controls)
             html_controls(page);
         printer->has_controls = true;
-        html_table(page, &block->sheet->focus, &block->sheet->columns,
-                   block->sheet->across_machines);
+        html_sheet(page, block->sheet);
         break;
     default:
         add_line(printer, block);
@@ -140,7 +135,7 @@ static void add_children(struct printer *printer, const struct block *block)
 void print_html(struct page *page, const struct document *document)
 {
     const struct block *verdict = verdict_in(&document->body, SINK_HTML);
-    open_document(page, document->kind, document->title, verdict ? tones[verdict->colour] : "",
+    open_document(page, document->kind, document->title, verdict ? tone_of(verdict->colour) : "",
                   verdict ? verdict->text : NULL);
     add_children(&(struct printer){.page = page}, &document->body);
     close_document(page);

@@ -34,6 +34,13 @@ void html(struct page *page, const char *markup, ...)
     text_add(&page->text, markup);
 }
 
+const char *tone_of(enum colour colour)
+{
+    static const char *const tones[] = {[PLAIN] = "",    [BOLD] = "strong",    [GREEN] = "good",
+                                        [CYAN] = "note", [YELLOW] = "warning", [RED] = "error"};
+    return tones[colour];
+}
+
 const char *count_text(struct page *page, size_t count)
 {
     return arena_printf(page->arena, "%zu", count);

@@ -1,7 +1,6 @@
 /* The JUnit sink. */
 #include "clinfo/junit.h"
 
-#include <json-c/json.h>
 #include <string.h>
 
 /* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
@@ -79,19 +78,18 @@ static void add_counts(struct text *xml, const struct junit *junit, const char *
 
 static void add_suite(struct text *xml, const struct junit *junit, const char *suite)
 {
-    json_object *seen = json_object_new_object();
+    struct lookup seen = {.arena = junit->arena};
     text_add(xml, "  <testsuite");
     add_attribute(xml, "name", suite);
     add_counts(xml, junit, suite);
     EACH(test_case, junit->cases) {
         if (strcmp(test_case->suite, suite) != 0)
             continue;
-        int namesakes = json_object_get_int(json_object_object_get(seen, test_case->name));
-        json_object_object_add(seen, test_case->name, json_object_new_int(namesakes + 1));
-        add_case(xml, junit->arena, test_case, (size_t)namesakes);
+        void **count = lookup_text(&seen, test_case->name);
+        *count = *count ? *count : arena_array(junit->arena, 1, sizeof(size_t));
+        add_case(xml, junit->arena, test_case, (*(size_t *)*count)++);
     }
     text_add(xml, "  </testsuite>\n");
-    json_object_put(seen);
 }
 
 void junit_add(struct junit *junit, struct test_case test_case)

@@ -1,5 +1,5 @@
 /* The text sink. */
-#include "clinfo/print.h"
+#include "clinfo/document.h"
 
 #include <string.h>
 
@@ -60,9 +60,6 @@ static void print_block(struct printer *printer, const struct block *block, size
             break;
         page_table(page, &block->table->cells, block->table->columns, block->table->right_aligned);
         return;
-    case BLOCK_LISTING:
-        print_listing(page, block->listing->report, block->listing->request, *block->listing);
-        break;
     default:
         print_line(page, block, indent);
         indent += block->kind == BLOCK_ROW ? LEAST_HANGING_INDENT : STEP;

@@ -153,17 +153,3 @@ void print_image_formats(struct page *page, const chosen_list *devices)
             print_grid(page, formats);
     }
 }
-
-void add_image_formats_json(json_object *root, struct arena *arena, const chosen_list *devices)
-{
-    json_object *array = json_put_array(root, "image_formats");
-    EACH(chosen, *devices) {
-        const struct object *device = &chosen->device->object;
-        json_object *json = device_to_json(chosen);
-        bool known = value_of(device, P_IMAGE_FORMATS) ||
-                     state_of(device, P_IMAGE_FORMATS) == ANSWER_NOT_APPLICABLE;
-        json_put(json, "formats",
-                 known ? image_formats_to_json(arena, answer_of(device, P_IMAGE_FORMATS)) : NULL);
-        json_object_array_add(array, json);
-    }
-}
