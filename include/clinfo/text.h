@@ -23,6 +23,9 @@ void text_add_spaces(struct text *text, size_t count);
 void text_separate(struct text *text, const char *separator);
 /* Adds the string with control characters and invalid UTF-8 written as \xNN. */
 void text_add_shown(struct text *text, const char *string);
+const char *shown_text(struct arena *arena, const char *string);
+/* The same for HTML or XML, in an element or in a quoted attribute. */
+void text_add_as_markup(struct text *text, const char *string);
 void text_truncate(struct text *text, size_t length);
 const char *text_string(const struct text *text);
 void text_free(struct text *text);

@@ -144,3 +144,31 @@ const char *abridged(struct arena *arena, const char *string, size_t most)
         length--;
     return arena_printf(arena, "%.*s...", (int)length, string);
 }
+
+const char *shown_text(struct arena *arena, const char *string)
+{
+    struct text text = {0};
+    text_add_shown(&text, string);
+    return text_finish(&text, arena);
+}
+
+/* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
+void text_add_as_markup(struct text *text, const char *string)
+{
+    static const char special[] = "&<>\"'\xef";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "\xef"};
+    struct text shown = {0};
+    text_add_shown(&shown, string);
+    for (const char *at = text_string(&shown); *at;) {
+        size_t plain = strcspn(at, special);
+        text_add_n(text, at, plain);
+        at += plain;
+        if (starts_with(at, "\xef\xbf\xbe") || starts_with(at, "\xef\xbf\xbf")) {
+            text_addf(text, "\\xef\\xbf\\x%02x", (unsigned char)at[2]);
+            at += 3;
+        } else if (*at) {
+            text_add(text, entities[strchr(special, *at++) - special]);
+        }
+    }
+    text_free(&shown);
+}

@@ -40,17 +40,10 @@ static size_t current_column(const struct page *page)
     return column;
 }
 
-static const char *shown(struct arena *arena, const char *string)
-{
-    struct text text = {0};
-    text_add_shown(&text, string);
-    return text_finish(&text, arena);
-}
-
 void page_wrap_in(struct page *page, enum colour colour, size_t indent, const char *text)
 {
     size_t column = current_column(page);
-    string_list words = split(page->arena, page->width ? shown(page->arena, text) : "", " ");
+    string_list words = split(page->arena, page->width ? shown_text(page->arena, text) : "", " ");
     set_colour(page, colour, true);
     if (!page->width)
         text_add_shown(&page->text, text);
@@ -100,7 +93,7 @@ static size_t measure(struct arena *arena, const string_list *cells, size_t colu
 {
     size_t total = COLUMN_GAP * (columns - 1);
     for (size_t i = 0; i < cells->count; i++) {
-        size_t width = column_count(shown(arena, cells->items[i]));
+        size_t width = column_count(shown_text(arena, cells->items[i]));
         if (width > widths[i % columns]) {
             total += width - widths[i % columns];
             widths[i % columns] = width;
@@ -122,7 +115,7 @@ void page_table(struct page *page, const string_list *cells, size_t columns, uns
     size_t owed = 0; /* spaces that only a later cell makes worth printing */
     for (size_t i = 0; i < cells->count; i++) {
         size_t column = i % columns;
-        const char *cell = shown(page->arena, cells->items[i]);
+        const char *cell = shown_text(page->arena, cells->items[i]);
         size_t padding = widths[column] - column_count(cell);
         bool right = right_aligned >> column & 1;
         owed += right ? padding : 0;

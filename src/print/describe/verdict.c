@@ -28,10 +28,9 @@ static const char *term_text(struct arena *arena, const struct chosen *chosen,
     enum prop_id id = row_in_force(object, term->id);
     if (state_of(object, id) != ANSWER_VALUE)
         return brief_text(arena, object, id);
-    bool has_bar = term->text && !term->quoted && strchr(term->text, '|');
-    return arena_printf(arena, "%s%s", value_text(arena, object, id, term),
-                        has_bar ? " (this | is a part of the text; it joins only whole conditions)"
-                                : "");
+    const char *remark = term_remark(arena, term, chosen);
+    const char *value = value_text(arena, object, id, term);
+    return remark ? arena_printf(arena, "%s (%s)", value, remark) : value;
 }
 
 /* What the device has, where it fails the condition. */

@@ -6,29 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_escaped(struct text *out, const char *string)
-{
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    struct text shown = {0};
-    text_add_shown(&shown, string ? string : "");
-    for (const char *at = text_string(&shown); *at;) {
-        size_t plain = strcspn(at, special);
-        text_add_n(out, at, plain);
-        at += plain;
-        if (*at)
-            text_add(out, entities[strchr(special, *at++) - special]);
-    }
-    text_free(&shown);
-}
-
 void html(struct page *page, const char *markup, ...)
 {
     va_list arguments;
     va_start(arguments, markup);
     for (const char *hole = NULL; (hole = strchr(markup, '%')); markup = hole + 1) {
         text_add_n(&page->text, markup, (size_t)(hole - markup));
-        add_escaped(&page->text, va_arg(arguments, const char *));
+        const char *text = va_arg(arguments, const char *);
+        text_add_as_markup(&page->text, text ? text : "");
     }
     va_end(arguments);
     text_add(&page->text, markup);

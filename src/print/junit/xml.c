@@ -3,30 +3,10 @@
 
 #include <string.h>
 
-/* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
-static void add_line(struct text *xml, const char *line)
-{
-    static const char special[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    struct text shown = {0};
-    text_add_shown(&shown, line);
-    for (const char *at = text_string(&shown); *at; at++) {
-        if (strchr(special, *at)) {
-            text_add(xml, entities[strchr(special, *at) - special]);
-        } else if (starts_with(at, "\xef\xbf\xbe") || starts_with(at, "\xef\xbf\xbf")) {
-            at += 2;
-            text_addf(xml, "\\xef\\xbf\\x%02x", (unsigned char)*at);
-        } else {
-            text_add_n(xml, at, 1);
-        }
-    }
-    text_free(&shown);
-}
-
 static void add_attribute(struct text *xml, const char *name, const char *value)
 {
     text_addf(xml, " %s=\"", name);
-    add_line(xml, value);
+    text_add_as_markup(xml, value);
     text_add(xml, "\"");
 }
 
@@ -54,7 +34,7 @@ static void add_case(struct text *xml, struct arena *arena, const struct test_ca
     string_list lines = split(arena, body ? body : "", "\n");
     EACH(line, lines) {
         text_add(xml, line > lines.items ? "\n" : "");
-        add_line(xml, *line);
+        text_add_as_markup(xml, *line);
     }
     text_addf(xml, "</%s>\n    </testcase>\n", elements[test_case->result]);
 }
