@@ -1,20 +1,30 @@
-/* Removes what identifies a person or a machine. */
+/* Keeps what is known to be safe to publish, and puts placeholders for the rest. */
 #ifndef CLINFO_REDACT_H
 #define CLINFO_REDACT_H
 
 #include "clinfo/report.h"
 
-/* Any of the three may be NULL. */
-struct own_names {
+struct json_object;
+
+/* One serves a whole run, so that equal texts get equal placeholders in all its reports. */
+struct redactor {
+    /* Of the machine that runs this. Each may be NULL. */
     const char *user;
     const char *home;
     const char *hostname;
+    const char *root;
+    /* These start as NULL, and map a text to its placeholder's number. */
+    struct json_object *hidden_texts;
+    struct json_object *hidden_files;
 };
+void redactor_free(struct redactor *redactor);
 
-/* A copy of the report without UUIDs, user and host names, and home paths: those that the report
- * states or shows, and those of the machine that runs this. */
-struct report *report_redacted(const struct report *report, struct own_names own);
-/* The same for a text that is no part of a report, such as a file's name. */
-const char *text_redacted(struct arena *arena, const char *text, struct own_names own);
+/* A copy, in the report's arena. Its findings are redacted as any message is, so the caller does
+ * better to derive them again from its facts. */
+struct report *report_redacted(struct redactor *redactor, const struct report *report);
+/* For a name that the user gave: a file's, a command's or an account's. */
+const char *file_name_redacted(struct redactor *redactor, struct arena *arena, const char *name);
+/* For a sentence of ours, in which such names are redacted already. */
+const char *sentence_redacted(struct redactor *redactor, struct arena *arena, const char *sentence);
 
 #endif

@@ -43,6 +43,7 @@ struct command {
     json_object *json;             /* what is printed in its place with --json; else NULL */
     struct junit *junit;           /* NULL without --junit */
     struct read_cache *read_cache; /* what source.c keeps from one file to the next */
+    struct redactor redactor;      /* what redaction.c keeps */
     string_list complaints;
     int out_file;      /* where `out` goes: stderr, if a file named "-" has taken stdout */
     int document_file; /* stdout */
@@ -130,5 +131,13 @@ void diagnose_report(struct command *command);
 enum status show_diagnosis(struct command *command);
 /* On stderr, when there is no device. */
 void hint_at_cause(struct command *command);
+
+/* ---- redaction.c ---- */
+
+/* Under --redact, without private paths and the names that the user gave. */
+const char *redact_complaint_if_asked(struct command *command, const char *complaint);
+/* Redacted if only `other` is, so that redaction makes no difference between the two. */
+const struct report *redacted_like(struct command *command, const struct report *report,
+                                   const struct report *other);
 
 #endif

@@ -94,6 +94,7 @@ void complain(struct command *command, const char *format, ...)
     va_start(arguments, format);
     const char *complaint = arena_vprintf(command->arena, format, arguments);
     va_end(arguments);
+    complaint = redact_complaint_if_asked(command, complaint);
     LIST_ADD(command->arena, command->complaints, complaint);
     page_add(&command->err, PLAIN, "clinfo: %s", complaint);
     page_end_line(&command->err);

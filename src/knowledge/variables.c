@@ -42,7 +42,8 @@ const struct known_variable *known_variable_named(const char *name)
 
 bool may_hold_a_secret(const char *variable_name)
 {
-    static const char *const marks[] = {"TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH", "_KEY"};
+    static const char *const marks[] = {"TOKEN", "SECRET", "PASS",  "CREDENTIAL",
+                                        "AUTH",  "_KEY",   "APIKEY"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (find_ignoring_case(variable_name, marks[i]))
             return true;

@@ -280,6 +280,18 @@ class KernelLog(DoctorTest):
         self.log(skipped.format("67df"))
         self.finds("gpu-not-served")
 
+    def test_only_what_the_gpu_s_driver_says_is_collected(self):
+        self.add_rocm()
+        records = [
+            "3,1,1,-;amdgpu 0000:03:00.0: amdgpu: the ring failed",
+            "3,2,2,-;pcieport 0000:00:01.0: AER: error received from 0000:03:00.0",
+            "3,3,3,-;moonshot[4242]: segfault at 0 error 4 in libdrm_amdgpu.so.1",
+            "11,4,4,-;amdgpu: moonshot failed, says a program",
+        ]
+        self.write("dev/kmsg", "\n".join(records))
+        log = self.clinfo("--save", "-", status=None).json["facts"]["kernel_log"]["lines"]
+        self.assertEqual([line["text"] for line in log], [each[8:] for each in records[:2]])
+
     def test_firmware(self):
         self.add_rocm()
         line = "amdgpu 0000:03:00.0: Direct firmware load for amdgpu/x_sos.bin failed with error -2"

@@ -98,8 +98,9 @@ bool check_report(const char *bytes, size_t size)
     if (report) {
         show_every_way(report);
         require_stable_when_saved(report);
-        show_every_way(
-            report_redacted(report, (struct own_names){"user", "/srv/a", "mali.example"}));
+        struct redactor redactor = {.user = "ann", .home = "/srv/a", .hostname = "mali.example"};
+        show_every_way(report_redacted(&redactor, report));
+        redactor_free(&redactor);
     }
     arena_free(&arena);
     return report;

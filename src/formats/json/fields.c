@@ -187,12 +187,15 @@ bool struct_from_json(struct arena *arena, const struct shape *shape, json_objec
     return true;
 }
 
-bool shape_has_name_key(const struct shape *shape, const char *key)
+bool shape_has_name(const struct shape *shape, const char *name)
 {
-    for (const struct field *field = shape->fields; field < shape->fields + shape->count; field++)
-        if (field->shape ? shape_has_name_key(field->shape, key)
-                         : field->names && strcmp(field->key, key) == 0)
+    for (const struct field *field = shape->fields; field < shape->fields + shape->count; field++) {
+        if (field->shape && shape_has_name(field->shape, name))
             return true;
+        for (size_t i = 0; field->names && i < field->count; i++)
+            if (strcmp(field->names[i], name) == 0)
+                return true;
+    }
     return false;
 }
 /* NOLINTEND(misc-no-recursion) */

@@ -73,12 +73,11 @@ json_object *struct_to_json(const struct shape *shape, const void *value);
 /* Fills a zeroed struct. False if a value has the wrong type, or a list is too long. */
 bool struct_from_json(struct arena *arena, const struct shape *shape, json_object *json,
                       void *value);
-/* Whether the shape, at any depth, has an enum under this key. Such a text is ours, not a user's.
- */
-bool shape_has_name_key(const struct shape *shape, const char *key);
+/* Whether an enum of the shape, at any depth, has this name. Such a text is ours, not a user's. */
+bool shape_has_name(const struct shape *shape, const char *name);
 
-extern const struct shape machine_shape, fault_shape, file_shape, variable_shape, limit_shape,
-    binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape, program_shape,
-    calls_shape;
+extern const struct shape machine_shape, application_shape, fault_shape, file_shape, variable_shape,
+    limit_shape, binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape,
+    program_shape, calls_shape;
 
 #endif

@@ -1,66 +1,65 @@
-/* What the keys of a report's JSON say of their values. A key that is not named here has free text,
- * which is the careful guess. */
-#include "../json/fields.h"
-#include "secrets.h"
+/* What each key of a report's JSON holds. A path or an enum's word needs no row. Any other text
+ * under a key that is not here is hidden, unless every word of it is known. */
+#include "redaction.h"
 
+#include <stdio.h>
 #include <string.h>
 
-static const char user_keys[] = "user owner USER LOGNAME USERNAME SUDO_USER";
-static const char host_keys[] = "hostname HOSTNAME COMPUTERNAME";
+/* A key is given alone, or as PARENT.KEY, which wins. */
+static const struct {
+    enum role role;
+    const char *keys;
+} roles[] = {
+    {ROLE_LEFT_OUT, "said build_log build_options failures.kernel unfinished.kernel"},
+    {ROLE_OURS, "id form severity health check_results call query step status time results.unit "
+                "results.detail "
+                "clinfo_version failures.kind loader.kind errors image_formats limits.option "
+                "setter.lines nodes.mode _detected_version loader_exports"},
+    {ROLE_MAKER, "CL_PLATFORM_VENDOR CL_DEVICE_VENDOR os system.name ids board board_compatible "
+                 "container gpus.name model compatible kernel_driver provider packages.has"},
+    {ROLE_PRODUCT, "platforms.name devices.name devices.platform devices names version answer "
+                   "host.kernel system.kernel machine host.program system.program libc "
+                   "architecture address pci_address nvidia_version nvidia_kernel_version "
+                   "mali_version mali_kernel_version mali_gpu_info registrations.device "
+                   "enclosure.name variable scratch_variable debug_variables variables.name "
+                   "withheld.name path_lists.name arguments.name limits.name last_queries.name "
+                   "function what"},
+    {ROLE_MESSAGE,
+     "summary advice commands fix.outcome headline doubt checked next_command "
+     "message messages driver_messages loader_error read_error nodes.error detail "
+     "text failure kernel_remark failed_calls.log drivers.state untried unavailable crash signal"},
+    {ROLE_LOG_LINE, "lines.text evidence"},
+    {ROLE_PASTED_LINE, "other_lines"},
+    {ROLE_VALUE, "value was found wanted"},
+    {ROLE_SETTING, "variation.variables"},
+    {ROLE_PROGRAM, "program.path"},
+    {ROLE_USER, "host.user system.user"},
+    {ROLE_HOST, "hostname"},
+    {ROLE_HOME, "host.home system.home"},
+    {ROLE_ROOT, "system.root"},
+    {ROLE_ACCOUNT, "user owner"},
+};
 
-static enum prop_id query_under(const char *key)
+static enum role listed_role(const char *key)
 {
-    return starts_with(key, "CL_") ? prop_named(key) : PROP_COUNT;
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (has_word(roles[i].keys, key))
+            return roles[i].role;
+    return ROLE_UNKNOWN;
 }
 
-bool key_names_secret(const char *key, enum secret_kind *kind)
+enum role role_of(const char *parent, const char *key)
 {
-    *kind = has_word(user_keys, key)   ? SECRET_USER
-            : has_word(host_keys, key) ? SECRET_HOST
-                                       : SECRET_HOME;
-    return *kind != SECRET_HOME || has_word("home HOME USERPROFILE", key);
-}
-
-bool key_is_identifying_query(const char *key)
-{
-    enum prop_id id = strstr(key, "UID") ? query_under(key) : PROP_COUNT;
-    return id < PROP_COUNT && (props[id].flags & PROP_IDENTIFYING);
-}
-
-bool key_has_fixed_words(const char *key, const char *text)
-{
-    static const char ours[] =
-        "id severity kind call query step form status unit time state source use clinfo_version";
-    enum prop_id id = query_under(key);
-    if (id < PROP_COUNT)
-        return props[id].format != FORMAT_TEXT || (props[id].flags & PROP_WORD_LIST);
-    if (!text)
-        return has_word("errors image_formats", key);
-    return !strpbrk(text, " /\\") &&
-           (has_word(ours, key) || shape_has_name_key(&machine_shape, key));
-}
-
-bool key_is_ours(const char *parent, const char *key)
-{
-    return !key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789_")] || starts_with(key, "CL_") ||
-           strcmp(parent, "calls") == 0;
-}
-
-enum field_role field_under(const char *parent, const char *key)
-{
-    static const char makers_words[] = "CL_PLATFORM_VENDOR CL_DEVICE_VENDOR os ids board model "
-                                       "board_compatible compatible kernel_driver container has";
-    static const char products[] = "names kernel libc version nvidia_version mali_version "
-                                   "mali_gpu_info";
-    bool is_name = strcmp(key, "name") == 0;
-    if (has_word(user_keys, key) || has_word(host_keys, key))
-        return ROLE_ACCOUNT;
-    if (has_word("group groups", key))
-        return ROLE_GROUP;
-    if (has_word(makers_words, key) || (is_name && has_word("system gpus", parent)))
-        return ROLE_MAKER;
-    return starts_with(key, "CL_") || has_word(products, key) ||
-                   (is_name && has_word("platforms devices", parent))
-               ? ROLE_PRODUCT
-               : ROLE_FREE;
+    enum { LONGEST_PAIR = 128 };
+    char pair[LONGEST_PAIR];
+    snprintf(pair, sizeof pair, "%s.%s", parent, key);
+    enum role role = listed_role(pair);
+    role = role ? role : listed_role(key);
+    enum prop_id id = !role && starts_with(key, "CL_") ? prop_named(key) : PROP_COUNT;
+    if (id == PROP_COUNT)
+        return role;
+    if (props[id].flags & PROP_IDENTIFYING)
+        return ROLE_UUID;
+    return props[id].format == FORMAT_TEXT && !(props[id].flags & PROP_WORD_LIST) ? ROLE_PRODUCT
+                                                                                  : ROLE_OURS;
 }

@@ -16,7 +16,7 @@ enum {
     LONGEST_LINE = 400,
     SHORTEST_WORD = 3,
     WARNING_PRIORITY = 4,
-    LEVEL_MASK = 7
+    LAST_KERNEL_PRIORITY = 7 /* above it are the facilities of programs that write to the log */
 };
 
 static int read_records(const char *path, struct text *log)
@@ -76,12 +76,18 @@ static string_list words_of_interest(struct arena *arena, const struct machine *
     return words;
 }
 
-static bool mentions_any(const char *line, const string_list *words)
+/* A line starts with who says it, as in "amdgpu 0000:03:00.0: ...". Where others name a driver
+ * later on, the line is about something else, such as an audit or another user's program. A bus
+ * may speak of a GPU by its address. */
+static bool is_from_any(const char *line, const string_list *words)
 {
+    const char *speaker_end = strstr(line, ": ");
     EACH(word, *words)
         for (const char *at = line; (at = find_ignoring_case(at, *word)); at++)
             if ((at == line || !isalpha((unsigned char)at[-1])) &&
-                !isalpha((unsigned char)at[strlen(*word)]))
+                !isalpha((unsigned char)at[strlen(*word)]) &&
+                (!speaker_end || at < speaker_end || strchr(*word, ':') ||
+                 known_kernel_message(line)))
                 return true;
     return false;
 }
@@ -130,9 +136,9 @@ void read_kernel_log(const struct host *host, struct machine *machine)
     EACH(record, records) {
         /* An indented line has more keys for the record before it. */
         const char *text = isdigit((unsigned char)**record) ? strchr(*record, ';') : NULL;
-        if (!text || !mentions_any(++text, &words))
+        unsigned priority = (unsigned)strtoul(*record, NULL, 10);
+        if (!text || priority > LAST_KERNEL_PRIORITY || !is_from_any(++text, &words))
             continue;
-        unsigned priority = (unsigned)strtoul(*record, NULL, 10) & LEVEL_MASK;
         if (priority <= WARNING_PRIORITY || sounds_like_an_error(text) ||
             known_kernel_message(text) || tells_of_success(text) || strstr(text, "version"))
             keep_line(host->arena, &machine->kernel_log,
