@@ -4,18 +4,22 @@
 #ifndef CLINFO_PROGRAM_H
 #define CLINFO_PROGRAM_H
 
+#include "clinfo/calls.h"
 #include "clinfo/machine.h"
 
 struct command_run {
     int status;         /* as a shell gives it */
     const char *signal; /* in words, or NULL */
-    bool interrupted;   /* by Ctrl-C or its like */
+    bool interrupted;   /* Ctrl-C or its like came while it ran */
+    bool still_running; /* a second one ended the watch, so it has no status */
+    bool left_running;  /* some of its processes outlived the watch */
     unsigned processes;
-    struct fault tracing_fault; /* why its system calls were not seen */
-    string_list unwatched;      /* programs with privileges, which tracing would have taken away */
-    bool too_busy; /* not all calls of some process were seen, but only what it had loaded in the
-                      end */
-    bool left_running;       /* some of its processes outlived it, and were let go */
+    struct calls *calls; /* or NULL */
+    string_list said;    /* the lines of its own output about OpenCL or the device, in order */
+    struct fault tracing_fault; /* why none of its processes could send notices */
+    string_list unwatched; /* programs that ran without our library, so that only /proc was read */
+    /* Only in reports of 1.1.0. */
+    bool too_busy;           /* not all system calls of some process were seen */
     bool environment_missed; /* it ended before that could be read, so this shell's stands in */
 };
 
@@ -57,8 +61,8 @@ struct program {
     const char *conda_prefix; /* of the loader, or NULL */
     LIST(struct sought_name) sought;
     string_list drivers; /* the registered libraries that it loaded */
-    string_list nodes;   /* the GPU's, that it opened */
-    string_list refused; /* those that it tried to open, and could not */
+    string_list nodes;   /* the GPU's, that it held open */
+    string_list refused; /* those that it could not open; only in reports of 1.1.0 */
     bool failed;
     const char *crash; /* the signal of a fault that ended it, in words; or NULL */
     bool fork_failed;  /* a copy that it made of itself after it had asked */

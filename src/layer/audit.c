@@ -2,6 +2,7 @@
  * stands in front of any that defines OpenCL's functions, whatever its name and whoever loads it.
  * With la_pltenter or la_symbind here, glibc would slow every call between libraries. */
 #include "opencl/layer.h"
+#include "process/process.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -41,7 +42,25 @@ static bool has_a_library(void)
 EXPORTED unsigned la_version(unsigned version)
 {
     /* The versions differ only in la_symbind and la_pltenter. */
-    return start_layer() ? version : 0;
+    if (!start_layer())
+        return 0;
+    process_started();
+    return version;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
+{
+    (void)cookie;
+    (void)flag;
+    process_searches(name);
+    return (char *)name;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+EXPORTED void la_preinit(uintptr_t *cookie)
+{
+    process_linked(as_pointer(*cookie)); /* a cookie starts as the object's link map */
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the prototype is glibc's */
@@ -51,6 +70,10 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cook
     void *register_atfork = space == LM_ID_BASE ? defined_function(map, "__register_atfork") : NULL;
     if (register_atfork)
         layer.register_atfork = register_atfork;
+    /* Before glibc 2.34, libpthread has write() and wait() too. */
+    if (register_atfork || (space == LM_ID_BASE && strstr(map->l_name, "/libpthread.so")))
+        redirect_functions(map, process_function, NULL);
+    process_loaded(map);
     /* What is loaded during a call is a driver or a layer, unless the caller is only a shim. */
     if (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL"))
         return 0;

@@ -15,7 +15,7 @@ if(HAS_GLIBC)
   target_sources(clinfo-layer PRIVATE src/layer/audit.c src/layer/symbols.c ${process_sources})
   target_compile_options(clinfo-layer PRIVATE -ftls-model=initial-exec)
 else()
-  target_sources(clinfo-layer PRIVATE src/layer/icd_layer.c)
+  target_sources(clinfo-layer PRIVATE src/layer/icd_layer.c src/layer/process/notify.c)
 endif()
 set_target_properties(clinfo-layer PROPERTIES C_VISIBILITY_PRESET hidden NO_SONAME ON
   SKIP_BUILD_RPATH ON INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)

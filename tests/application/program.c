@@ -3,15 +3,18 @@
  *   open NAME    opens a library, and takes the first that has OpenCL as its loader
  *   set NAME=V   sets a variable
  *   list         prints the number of devices, and fails if there is none
+ *   context      makes one on the first platform
+ *   say TEXT     prints it
+ *   hold FILE    keeps it open, as a real driver does its node
+ *   nap          sleeps for a moment
  *   thread       does the rest in a second thread
  *   fork         does the rest in a child
  *   fail, abort  ends so
- *   wait         prints "waiting", and never ends
- *   stubborn     ignores SIGINT and SIGTERM */
+ *   wait         prints "waiting", and never ends */
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +40,13 @@ static void list_devices(void *loader)
         exit(3);
 }
 
+static void make_context(void *loader)
+{
+    __typeof__(clCreateContextFromType) *make = dlsym(loader, "clCreateContextFromType");
+    if (!make(NULL, CL_DEVICE_TYPE_ALL, NULL, NULL, NULL))
+        exit(3);
+}
+
 static void go_on_in_a_child(void)
 {
     int status = 0;
@@ -55,15 +65,20 @@ static void *obey(void *arguments)
             putenv(*++word);
         } else if (strcmp(*word, "list") == 0) {
             list_devices(loader);
+        } else if (strcmp(*word, "context") == 0) {
+            make_context(loader);
+        } else if (strcmp(*word, "say") == 0) {
+            puts(*++word);
+        } else if (strcmp(*word, "hold") == 0) {
+            open(*++word, O_RDWR);
+        } else if (strcmp(*word, "nap") == 0) {
+            usleep(500000);
         } else if (strcmp(*word, "fork") == 0) {
             go_on_in_a_child();
         } else if (strcmp(*word, "fail") == 0) {
             exit(4);
         } else if (strcmp(*word, "abort") == 0) {
             abort();
-        } else if (strcmp(*word, "stubborn") == 0) {
-            signal(SIGINT, SIG_IGN);
-            signal(SIGTERM, SIG_IGN);
         } else if (strcmp(*word, "wait") == 0) {
             puts("waiting");
             pause();

@@ -1,4 +1,4 @@
-# Programs for the doctor to diagnose. LeakSanitizer does not run under a tracer.
+# Programs for the doctor to diagnose.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
@@ -7,6 +7,16 @@ target_compile_definitions(program PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_compile_options(program PRIVATE -fno-sanitize=all)
 target_link_options(program PRIVATE -fno-sanitize=all)
 target_link_libraries(program PRIVATE -pthread ${CMAKE_DL_LIBS})
+
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_FLAGS -fsanitize=address)
+check_c_source_compiles("int main(void) { return 0; }" HAS_ADDRESS_SANITIZER)
+unset(CMAKE_REQUIRED_FLAGS)
+if(HAS_ADDRESS_SANITIZER)
+  add_executable(program-sanitized application/program.c)
+  target_compile_definitions(program-sanitized PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(program-sanitized PRIVATE -fsanitize=address -pthread ${CMAKE_DL_LIBS})
+endif()
 
 test_library(informer application/informer.c)
 

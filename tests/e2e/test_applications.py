@@ -28,7 +28,10 @@ class Running(ApplicationTest):
                 program = document["application"]["program"]
                 self.assertEqual(program["path"], str(self.program))
                 self.assertEqual(program["drivers"], [str(self.gpu)])
-                self.assertEqual(program["nodes"], [str(self.node)])
+
+    def test_the_nodes_that_it_holds_are_seen(self):
+        document = self.doctor("--", self.program, "hold", self.node, *LIST, status=0)
+        self.assertEqual(document["application"]["program"]["nodes"], [str(self.node)])
 
     def test_input_arguments_and_output_pass_through(self):
         command = ["sh", "-c", 'cat; printf "[%s]" "$@"; exit 7', "sh", "--json", "a b", ""]
@@ -47,20 +50,18 @@ class Running(ApplicationTest):
             self.assertEqual(self.ids(document), ["application-never-tried"])
 
     def test_ctrl_c_ends_it_and_the_diagnosis_follows(self):
-        for words, signals in ([], 1), (["stubborn"], 2):
-            process = subprocess.Popen(
-                [*CLINFO, "--doctor", "--json", "--", self.program, *LIST, *words, "wait"],
-                env=self.env,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-            self.assertIn(b"waiting\n", iter(process.stderr.readline, b""))
-            for number in (signal.SIGINT, signal.SIGTERM)[:signals]:
-                process.send_signal(number)
-            application = json.loads(process.communicate(timeout=100)[0])["application"]
-            self.assertEqual(process.returncode, 0)
-            self.assertTrue(application["run"]["interrupted"])
-            self.assertEqual(application["sight"]["devices"], ["Zeta GPU"])
+        process = subprocess.Popen(
+            [*CLINFO, "--doctor", "--json", "--", self.program, *LIST, "wait"],
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        self.assertIn(b"waiting\n", iter(process.stderr.readline, b""))
+        process.send_signal(signal.SIGINT)
+        application = json.loads(process.communicate(timeout=100)[0])["application"]
+        self.assertEqual(process.returncode, 0)
+        self.assertTrue(application["run"]["interrupted"])
+        self.assertEqual(application["sight"]["devices"], ["Zeta GPU"])
 
     def test_a_missing_target_is_status_2_with_the_cause(self):
         for target, cause in [
@@ -73,12 +74,9 @@ class Running(ApplicationTest):
             self.assertIn(cause, result.err)
             self.assertEqual(result.out, "")
 
-    def test_where_tracing_is_denied_it_says_so_and_still_sees_the_loader_sought(self):
-        inner = [*CLINFO, "--doctor", "--json", "--", self.program, "open", "libOpenCL.so.9"]
-        self.env["ASAN_OPTIONS"] += ":detect_leaks=0"
-        traced = self.clinfo("--doctor", "--json", "--", *inner, status=None)
-        document = json.loads(traced.err)
-        self.assertEqual(document["application"]["run"]["tracing_fault"]["code"], "not-permitted")
+    def test_where_tracing_is_denied_it_still_sees_the_loader_sought(self):
+        self.deny_ptrace()
+        document = self.doctor("--", self.program, "open", "libOpenCL.so.9", status=1)
         self.only_problem(document, "application-loader-not-found")
 
 
@@ -171,7 +169,15 @@ class Commands(ApplicationTest):
 
     def test_a_flatpak_without_the_node(self):
         sandbox = self.unshared(f"mount -t tmpfs none {self.node.parent}")
-        command = [*sandbox, "env", "FLATPAK_ID=org.example.App", self.program, *LIST]
+        command = [
+            *sandbox,
+            "env",
+            "FLATPAK_ID=org.example.App",
+            self.program,
+            *LIST[:2],
+            "nap",
+            "list",
+        ]
         finding = self.only_problem(self.doctor("--", *command, status=1), "application-sandbox")
         self.assertEqual(
             finding["fix"]["commands"], ["flatpak override --user --device=dri org.example.App"]

@@ -13,7 +13,8 @@ SHAPE(command_run_shape, NUMBER_FIELD("status", status, INT), MAYBE_TEXT_FIELD("
       BOOL_FIELD("interrupted", interrupted), NUMBER_FIELD("processes", processes, UNSIGNED),
       OBJECT_FIELD("tracing_fault", tracing_fault, fault_shape),
       TEXTS_FIELD("unwatched", unwatched), BOOL_FIELD("too_busy", too_busy),
-      BOOL_FIELD("left_running", left_running),
+      BOOL_FIELD("left_running", left_running), BOOL_FIELD("still_running", still_running),
+      TEXTS_FIELD("said", said), POINTER_FIELD("calls", calls, calls_shape),
       BOOL_FIELD("environment_missed", environment_missed));
 #undef STRUCT
 

@@ -1,5 +1,6 @@
 /* What is noted around every call. The common path takes no lock and makes no system call, and
  * threads write to cache lines of their own. */
+#include "../process/process.h"
 #include "layer.h"
 
 #include <string.h>
@@ -191,9 +192,11 @@ static void note_result(const struct call *call, intptr_t result)
     switch (call->function) {
     case F_clGetPlatformIDs:
         note_platforms(call, error);
+        process_was_answered();
         break;
     case F_clGetDeviceIDs:
         note_listing(call, error);
+        process_was_answered();
         break;
     case F_clGetPlatformInfo:
     case F_clGetDeviceInfo:
@@ -202,6 +205,7 @@ static void note_result(const struct call *call, intptr_t result)
     case F_clCreateContext:
     case F_clCreateContextFromType:
         note_context(call, as_pointer((uintptr_t)result));
+        process_was_answered();
         if (error == CL_DEVICE_NOT_FOUND)
             return;
         break;

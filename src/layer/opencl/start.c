@@ -1,4 +1,5 @@
 /* Reaches the record, and gives each process its part of it. */
+#include "../process/process.h"
 #include "layer.h"
 
 #include <dlfcn.h>
@@ -104,6 +105,7 @@ static void inherit_devices(struct recorded_process *process, const struct recor
 
 static void add_process(const struct library *library)
 {
+    process_asks(library->path);
     unsigned place = layer.record->head.process_count++;
     is_refused = place >= MOST_PROCESSES;
     if (is_refused)

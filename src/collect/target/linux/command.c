@@ -1,32 +1,16 @@
-/* Runs a command to its end, or until Ctrl-C, and watches it meanwhile. */
-#include "members.h"
+/* Runs a command to its end, and watches it meanwhile. */
+#include "job.h"
+#include "watched.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* In seconds. */
-static const double orphans_grace = 3; /* for what a launcher left running, to reach OpenCL */
-static const double settling = 10;     /* after it has asked, a process is no longer slowed */
-static const double signal_grace = 1.5;
-
-/* Tracing this many calls costs a few seconds. */
-enum { MOST_CALLS = 100000 };
-enum { MOST_EVENTS_AT_ONCE = 256, QUICK_TICK_NS = 200000, SLOW_TICK_NS = 20000000 };
-
-struct watch {
-    struct crew crew;
-    struct tracer tracer;
-    struct linker_aid aid;
-    sigset_t awaited;
-    double started_at;
-    double ended_at;       /* of the first process, or 0 */
-    double interrupted_at; /* or 0 */
-    int last_signal;
-};
+static const double orphans_grace = 3; /* seconds, for what a launcher left running */
 
 static _Noreturn void execute(const struct target_choice *choice, const string_list *environment,
                               const sigset_t *mask, int complaints)
@@ -40,171 +24,162 @@ static _Noreturn void execute(const struct target_choice *choice, const string_l
     _exit(127);
 }
 
-static bool is_interruption(int signal_number)
+/* Returns its id once it has become the command, or -1 with errno set. */
+static pid_t start(const struct target_choice *choice, const string_list *environment,
+                   const sigset_t *mask)
 {
-    return signal_number > 0 && signal_number != SIGCHLD && signal_number != SIGIO;
-}
-
-static void signal_all(struct watch *watch, int signal_number)
-{
-    signal_followed(&watch->tracer, signal_number);
-    for (const struct member *member = watch->crew.members; member; member = member->next)
-        if (member->is_polled && !member->is_gone)
-            kill(member->pid, signal_number);
-    watch->last_signal = signal_number;
-}
-
-static void on_interruption(struct watch *watch, const siginfo_t *received, double now)
-{
-    /* A program that is killed outright shows nothing more of itself. */
-    for (struct member *member = watch->crew.members; member; member = member->next)
-        if (member->is_busy)
-            poll_member(member);
-        else if (member->usage.use == USE_LOADED && !member->is_polled)
-            refresh_conditions(member);
-    watch->crew.run->interrupted = true;
-    if (watch->interrupted_at) {
-        signal_all(watch, SIGKILL);
-        return;
-    }
-    watch->interrupted_at = now;
-    /* The terminal has told them all already. */
-    if (received->si_code != SI_KERNEL)
-        signal_all(watch, received->si_signo);
-}
-
-static void press_on(struct watch *watch, double now)
-{
-    double waited = watch->interrupted_at ? now - watch->interrupted_at : 0;
-    if (waited > 2 * signal_grace)
-        signal_all(watch, SIGKILL);
-    else if (waited > signal_grace && watch->last_signal != SIGTERM)
-        signal_all(watch, SIGTERM);
+    int complaints[2];
+    if (pipe2(complaints, O_CLOEXEC) != 0)
+        return -1;
+    pid_t child = fork();
+    if (child == 0)
+        execute(choice, environment, mask, complaints[1]);
+    int error = child < 0 ? errno : 0;
+    close(complaints[1]);
+    if (read(complaints[0], &error, sizeof error) > 0)
+        waitpid(child, NULL, 0);
+    close(complaints[0]);
+    errno = error;
+    return error ? -1 : child;
 }
 
 /* Returns whether any process is left. */
-static bool tend_members(struct watch *watch, double now, bool *polls)
+static bool reap(struct watch *watch, struct job *job)
 {
-    bool any_left = watch->tracer.tasks;
-    *polls = false;
-    for (const struct member *member = watch->crew.members; member; member = member->next) {
-        *polls |= member->is_polled && !member->is_gone;
-        if (member->usage.use == USE_ASKED && now - member->since > settling)
-            ignore_calls_of(&watch->tracer, member->pid);
-    }
-    admit_programs(&watch->aid, &watch->crew);
-    if (*polls)
-        poll_crew(&watch->crew);
-    return any_left || *polls;
-}
-
-static void follow_to_the_end(struct watch *watch)
-{
-    struct tracer *tracer = &watch->tracer;
-    for (;;) {
-        size_t events = 0;
-        while (events < MOST_EVENTS_AT_ONCE && follow(tracer, false))
-            events++;
-        double now = monotonic_seconds();
-        bool polls;
-        bool any_left = tend_members(watch, now, &polls);
-        if (tracer->first_ended && !watch->ended_at)
-            watch->ended_at = now;
-        double outlived = watch->ended_at ? now - watch->ended_at : 0;
-        if (watch->ended_at && (!any_left || outlived > orphans_grace + 1))
-            return;
-        if (outlived > orphans_grace && !watch->interrupted_at && !tracer->letting_go) {
-            watch->crew.run->left_running = true;
-            let_go(tracer);
+    int status = 0;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {
+        if (WIFSTOPPED(status)) {
+            if (pid == job->command)
+                stop_likewise(job, WSTOPSIG(status));
+            continue;
         }
-        press_on(watch, now);
-        bool is_young = polls && now - watch->started_at < 2;
-        struct timespec tick = {.tv_nsec = events == MOST_EVENTS_AT_ONCE ? 0
-                                           : is_young                    ? QUICK_TICK_NS
-                                                                         : SLOW_TICK_NS};
-        siginfo_t received;
-        if (is_interruption(sigtimedwait(&watch->awaited, &received, &tick)))
-            on_interruption(watch, &received, now);
+        if (pid == job->witness)
+            job->witness = 0;
+        if (pid == job->command) {
+            struct command_run *run = watch->run;
+            run->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+            run->signal = WIFSIGNALED(status) ? signal_text(watch->arena, WTERMSIG(status)) : NULL;
+            end_job(job);
+            take_signals(job); /* the Ctrl-C that ended it may not have been taken yet */
+            run->interrupted = job->requests_to_end;
+        }
+        struct watched *process = watched_with(watch, pid);
+        if (process)
+            end_process(watch, process, status);
     }
+    return pid == 0;
 }
 
-static sigset_t signals_awaited(void)
+static void watch_to_the_end(struct watch *watch, struct job *job, int listener)
 {
-    sigset_t set;
-    struct sigaction hangup;
-    sigemptyset(&set);
-    sigaddset(&set, SIGCHLD);
-    sigaddset(&set, SIGIO);
-    sigaddset(&set, SIGINT);
-    sigaddset(&set, SIGTERM);
-    sigaddset(&set, SIGQUIT);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&set, SIGHUP);
-    return set;
+    struct pollfd files[] = {{job->signals, POLLIN, 0}, {listener, POLLIN, 0}};
+    double next_poll = 0;
+    double deadline = 0;
+    unsigned allowed_requests = 1;
+    for (bool any_left = true; any_left;) {
+        double now = monotonic_seconds();
+        if (!job->command && !deadline) {
+            deadline = now + orphans_grace;
+            allowed_requests = job->requests_to_end;
+        }
+        if (job->requests_to_end > allowed_requests || (deadline && now > deadline)) {
+            watch->run->left_running = true;
+            watch->run->still_running = job->command;
+            return;
+        }
+        if (now >= next_poll) {
+            poll_processes(watch);
+            next_poll = now + time_to_next_poll(watch);
+        }
+        ppoll(files, COUNT_OF(files),
+              &(struct timespec){.tv_nsec = (long)((next_poll - now) * 1e9)}, NULL);
+        if (files[1].revents) {
+            take_notice(watch, listener);
+            double soon = now + time_to_next_poll(watch);
+            next_poll = soon < next_poll ? soon : next_poll;
+        }
+        if (files[0].revents) {
+            take_signals(job);
+            watch->run->interrupted |= job->command && job->requests_to_end;
+            any_left = reap(watch, job);
+        }
+    }
 }
 
 /* Returns errno if it could not be started. */
-static int run(struct host *host, const struct target_choice *choice, struct watch *watch,
-               const sigset_t *mask, const int complaints[2])
+static int run(struct host *host, const struct target_choice *choice, struct watch *watch)
 {
-    struct crew *crew = &watch->crew;
+    struct job job;
+    if (!open_job(&job))
+        return errno;
     string_list environment = host->environment;
-    int denial = tracing_denial();
-    pid_t child = denial ? -1 : fork_traced(&watch->tracer);
-    if (child < 0) {
-        crew->run->tracing_fault = fault_of(host->arena, denial ? denial : errno);
-        watch->aid = start_linker_aid(host->arena, &environment);
-        child = watch->tracer.first = fork();
+    int listener = -1;
+    if (!layer_problem(watch->layer)) {
+        listener = listen_for_notices(layer_path(watch->layer));
+        watch->run->tracing_fault = fault_of(host->arena, listener < 0 ? errno : 0);
+        environment = environment_with_layer(watch->layer, &environment);
     }
-    if (child == 0)
-        execute(choice, &environment, mask, complaints[1]);
-    int error = child < 0 ? errno : 0;
-    if (child > 0 && !member_of(crew, child)) {
-        add_member(crew, child, NULL)->is_polled = true;
-        crew->run->processes++;
+    /* Orphans come to this process, so none is missed however soon its parent ends. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pid_t command = start(choice, &environment, &job.mask);
+    int error = command < 0 ? errno : 0;
+    if (!error) {
+        add_process(watch, command, NULL)->next_program = choice->command[0];
+        start_job(&job, command);
+        watch->witness = job.witness;
+        watch->newest_polled = command;
+        watch_to_the_end(watch, &job, listener);
     }
-    crew->newest_polled = child;
-    if (child > 0)
-        follow_to_the_end(watch);
-    end_linker_aid(&watch->aid, crew);
-    return error || read(complaints[0], &error, sizeof error) == sizeof error ? error : 0;
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    if (listener >= 0)
+        close(listener);
+    close_job(&job);
+    return error;
+}
+
+/* The search of a program of another architecture cannot be seen. It was in vain if the program
+ * names a loader, and the linker has none of that architecture. */
+static void infer_search(const struct host *host, const char *program, struct usage *usage)
+{
+    struct host machine = without_root(host);
+    struct elf_facts elf = inspect_elf(host->arena, program);
+    if (elf.binary.state != BINARY_FOREIGN || !file_mentions(program, "libOpenCL.so"))
+        return;
+    string_list places = library_places(&machine, this_system.loader_name);
+    EACH(place, places) {
+        const char *architecture = inspect_elf(host->arena, *place).binary.architecture;
+        if (architecture && strcmp(architecture, elf.binary.architecture) == 0)
+            return;
+    }
+    *usage = (struct usage){.program = program, .elf = elf, .use = USE_SOUGHT};
 }
 
 const char *run_target_command(struct host *host, const struct target_choice *choice,
                                struct target *target)
 {
     struct arena *arena = host->arena;
-    struct command_run *ran = arena_array(arena, 1, sizeof *ran);
-    struct watch watch = {
-        .crew = {.arena = arena, .run = ran},
-        .tracer = {.on_event = note_event, .context = &watch.crew, .most_calls = MOST_CALLS},
-        .aid.decoy = -1,
-        .awaited = signals_awaited(),
-        .started_at = monotonic_seconds()};
-    int complaints[2];
-    if (pipe2(complaints, O_CLOEXEC | O_NONBLOCK) != 0)
-        return arena_printf(arena, "cannot make a pipe: %s", strerror(errno));
-    sigset_t mask;
-    sigprocmask(SIG_BLOCK, &watch.awaited, &mask);
-    int error = run(host, choice, &watch, &mask, complaints);
-    close(complaints[0]);
-    close(complaints[1]);
-    /* The Ctrl-C that ended the command may not have been taken yet. */
-    for (int late; (late = sigtimedwait(&watch.awaited, NULL, &(struct timespec){0})) > 0;)
-        ran->interrupted |= is_interruption(late);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-
-    int status = watch.tracer.first_status;
-    ran->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    ran->signal = WIFSIGNALED(status) ? signal_text(arena, WTERMSIG(status)) : NULL;
+    struct layer_request request = {.command = choice->command[0], .records = true};
+    struct watch watch = {.arena = arena,
+                          .run = arena_array(arena, 1, sizeof *watch.run),
+                          .layer = open_layer(arena, &request)};
+    int error = run(host, choice, &watch);
     target->facts->kind = TARGET_COMMAND;
     target->facts->name = base_name(choice->command[0]);
-    target->facts->run = ran;
-    choose_member(&watch.crew, target);
-    if (!target->conditions.known) {
+    target->facts->run = watch.run;
+    choose_process(&watch, target);
+    EACH(program, watch.run->unwatched)
+        if (watch.run->status && target->usage.use == USE_NONE)
+            infer_search(host, *program, &target->usage);
+    watch.run->calls = read_calls(watch.layer);
+    if (target->conditions.known) {
+        target->conditions.environment =
+            environment_without_layer(watch.layer, &target->conditions.environment);
+    } else {
         target->conditions = own_conditions(arena);
         target->conditions.environment = host->environment;
     }
+    close_layer(watch.layer);
     if (error)
         return arena_printf(arena, "cannot run %s: %s", choice->command[0], strerror(error));
     return target->conditions.known ? NULL : "/proc is not mounted";

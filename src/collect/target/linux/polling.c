@@ -1,88 +1,121 @@
-/* Watches processes that cannot be traced, by looking at /proc again and again. */
-#include "members.h"
+/* Finds a command's processes in /proc, and watches there those that send no notices: static and
+ * setuid programs, those of another architecture or user, and those in a sandbox. */
+#include "watched.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_NEW_IDS = 4096, MOST_ENDED = 256 };
+enum { MOST_NEW_IDS = 4096, MOST_ANCESTORS = 256 };
 
-static void adopt_if_ours(struct crew *crew, struct arena *scratch, pid_t pid)
+/* In seconds. */
+static const double quickest_poll = 0.0002;
+static const double slowest_poll = 0.1;
+static const double time_to_start = 0.5;  /* for a new program to send its first notice */
+static const double time_to_report = 0.5; /* for a parent to tell how its child ended */
+
+/* This process adopts the orphans, so every process of the command descends from it. */
+struct watched *find_process(struct watch *watch, pid_t pid)
 {
-    const char *status = read_proc(scratch, pid, "status");
-    pid_t parent_id = (pid_t)status_field(status, "\nPPid:", 10);
-    const struct member *parent = member_of(crew, parent_id);
-    if ((pid_t)status_field(status, "\nTgid:", 10) == pid && !member_of(crew, pid) && parent &&
-        parent->is_polled) {
-        add_member(crew, pid, parent)->is_polled = true;
-        crew->run->processes++;
+    struct arena scratch = {0};
+    pid_t unknown[MOST_ANCESTORS];
+    size_t count = 0;
+    while (pid > 0 && pid != getpid() && !watched_with(watch, pid) && count < MOST_ANCESTORS) {
+        const char *status = read_proc(&scratch, pid, "status");
+        bool is_a_process = (pid_t)status_field(status, "\nTgid:", 10) == pid;
+        unknown[count++] = pid;
+        pid = is_a_process ? (pid_t)status_field(status, "\nPPid:", 10) : 0;
     }
+    arena_free(&scratch);
+    struct watched *process = watched_with(watch, pid);
+    while ((process || pid == getpid()) && count)
+        process = add_process(watch, unknown[--count], process);
+    return process;
 }
 
 /* Ids are given out in order, and /proc/loadavg ends with the last. */
-static void find_children(struct crew *crew, struct arena *scratch)
+static void find_new_processes(struct watch *watch, struct arena *scratch)
 {
     const char *load = read_regular_file(scratch, "/proc/loadavg", 256, NULL);
     const char *last = load ? strrchr(load, ' ') : NULL;
     pid_t newest = last ? (pid_t)strtol(last, NULL, 10) : 0;
-    pid_t pid = newest < crew->newest_polled ? 1 : crew->newest_polled;
-    for (pid = newest - pid > MOST_NEW_IDS ? newest - MOST_NEW_IDS : pid; pid <= newest; pid++)
-        adopt_if_ours(crew, scratch, pid);
-    crew->newest_polled = newest;
+    pid_t pid = newest < watch->newest_polled ? 1 : watch->newest_polled + 1;
+    for (pid = newest - pid > MOST_NEW_IDS ? newest - MOST_NEW_IDS : pid; pid <= newest; pid++) {
+        /* /proc may not show the last one yet, and shows a zombie that has been reported. */
+        const char *status = read_proc(scratch, pid, "status");
+        if (!*status && pid == newest)
+            newest--;
+        else if (pid != watch->witness && strstr(status, "\nVmSize:"))
+            find_process(watch, pid);
+    }
+    watch->newest_polled = newest;
 }
 
-static void look_at(struct member *member, struct arena *scratch)
+/* Its calls are not seen, so one that has a loader is taken to have asked it. */
+static void note_mapped(struct watched *process)
 {
-    struct usage now = {0};
-    struct usage *usage = &member->usage;
-    /* In this order, a library is never credited to the program that came before, nor to rights
-     * that the process had given up by then. */
-    string_list libraries = mapped_libraries(scratch, member->pid);
-    read_program(scratch, member->pid, &now);
-    bool is_new = *now.program && strcmp(now.program, usage->program) != 0 && !usage->loader;
-    bool has_news = is_new || !member->conditions.environment.count;
-    EACH(library, libraries)
+    struct arena scratch = {0};
+    struct usage *usage = &process->usage;
+    string_list libraries = mapped_libraries(&scratch, process->pid);
+    bool has_news = false;
+    bool has_loader = usage->loader;
+    EACH(library, libraries) {
         has_news |= !list_has(&usage->libraries, *library);
-    if (!has_news || !refresh_conditions(member))
-        return;
-    if (is_new) {
-        *usage = (struct usage){.launchers = usage->launchers};
-        read_program(&member->arena, member->pid, usage);
+        has_loader |= is_loader_name(*library);
     }
-    EACH(library, libraries)
-        note_library(member, *library);
-    /* An interpreter's first argument is its script. */
-    size_t size = 0;
-    const char *first = read_regular_file(
-        scratch, arena_printf(scratch, "/proc/%d/cmdline", (int)member->pid), LONGEST_PATH, &size);
-    const char *second = first && strlen(first) < size ? first + strlen(first) + 1 : "";
-    if (is_new && path_exists(second))
-        LIST_ADD(&member->arena, usage->launchers, real_path(&member->arena, second));
-}
-
-void poll_member(struct member *member)
-{
-    struct arena scratch = {0};
-    if (member->usage.use != USE_ASKED)
-        look_at(member, &scratch);
+    /* A library is never credited to the program before, nor to rights that were given up. */
+    if (has_news && !runs_another_file(process) && (!has_loader || refresh_conditions(process)))
+        EACH(library, libraries)
+            note_library(process, *library);
+    if (usage->loader && process->conditions.known) {
+        usage->use = USE_ASKED;
+        note_nodes(process);
+    }
     arena_free(&scratch);
 }
 
-void poll_crew(struct crew *crew)
+struct watched *poll_process(struct watch *watch, struct watched *process)
+{
+    bool is_overdue =
+        process->next_program && monotonic_seconds() - process->started_at > time_to_start;
+    if (is_overdue || runs_another_file(process)) {
+        struct arena scratch = {0};
+        bool is_shown = path_exists(arena_printf(&scratch, "/proc/%d/exe", (int)process->pid));
+        process = become_program(watch, process, is_shown ? NULL : process->next_program);
+        note_script(process);
+        arena_free(&scratch);
+    }
+    if (process->is_polled)
+        note_mapped(process);
+    return process;
+}
+
+void poll_processes(struct watch *watch)
 {
     struct arena scratch = {0};
-    size_t ended = 0;
-    find_children(crew, &scratch);
-    for (struct member *member = crew->members, *next; member; member = next) {
-        next = member->next;
-        if (!member->is_polled)
-            continue;
-        member->is_gone =
-            member->is_gone || !strstr(read_proc(&scratch, member->pid, "status"), "\nVmSize:");
-        if (!member->is_gone)
-            look_at(member, &scratch);
-        else if (++ended > MOST_ENDED)
-            retire(crew, member);
+    double now = monotonic_seconds();
+    find_new_processes(watch, &scratch);
+    for (struct watched *process = watch->running, *next; process; process = next) {
+        next = process->next;
+        if (!process->gone_at && !*read_proc(&scratch, process->pid, "comm"))
+            process->gone_at = now;
+        if (!process->gone_at)
+            poll_process(watch, process);
+        else if (now - process->gone_at > time_to_report)
+            end_process(watch, process, 0);
     }
     arena_free(&scratch);
+}
+
+/* A program that is still there after a while will be there for a while longer. */
+double time_to_next_poll(const struct watch *watch)
+{
+    double now = monotonic_seconds();
+    double pause = slowest_poll;
+    for (const struct watched *process = watch->running; process; process = process->next) {
+        double fitting = (now - process->started_at) / 50;
+        if ((process->is_polled || process->next_program) && !process->gone_at && fitting < pause)
+            pause = fitting > quickest_poll ? fitting : quickest_poll;
+    }
+    return pause;
 }

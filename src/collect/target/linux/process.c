@@ -170,6 +170,19 @@ void read_program(struct arena *arena, pid_t pid, struct usage *usage)
     usage->elf = inspect_elf(arena, link);
 }
 
+string_list open_nodes(struct arena *arena, pid_t pid)
+{
+    string_list nodes = {0};
+    string_list files = glob_in(arena, arena_printf(arena, "/proc/%d", (int)pid), "/fd/*");
+    const char *root = root_of(arena, pid);
+    EACH(file, files) {
+        const char *path = within(root, link_text(arena, *file));
+        if (strstr(path, "/dev/"))
+            LIST_ADD(arena, nodes, path);
+    }
+    return nodes;
+}
+
 string_list mapped_libraries(struct arena *arena, pid_t pid)
 {
     struct arena scratch = {0};
@@ -234,12 +247,6 @@ const char *read_target_process(struct host *host, pid_t pid, struct target *tar
         if (is_loader_name(*library))
             usage->loader = *library;
     usage->use = usage->loader ? USE_LOADED : USE_NONE;
-    string_list files = glob_in(arena, arena_printf(arena, "/proc/%d", (int)pid), "/fd/*");
-    const char *root = root_of(arena, pid);
-    EACH(file, files) {
-        const char *path = within(root, link_text(arena, *file));
-        if (strstr(path, "/dev/"))
-            LIST_ADD(arena, usage->nodes, path);
-    }
+    usage->nodes = open_nodes(arena, pid);
     return NULL;
 }

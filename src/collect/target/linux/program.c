@@ -2,24 +2,8 @@
 #include "target.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
-
-bool is_on_own_path(struct arena *arena, const struct usage *usage, const char *library)
-{
-    const char *list = usage->elf.runpath ? usage->elf.runpath : usage->elf.rpath;
-    string_list entries = split(arena, list ? list : "", ":");
-    EACH(entry, entries) {
-        const char *folder = *entry;
-        if (starts_with(folder, "$ORIGIN") || starts_with(folder, "${ORIGIN}"))
-            folder = arena_printf(arena, "%s%s", directory_of(arena, usage->program),
-                                  folder + strcspn(folder, "/"));
-        if (same_file(folder, directory_of(arena, library)))
-            return true;
-    }
-    return false;
-}
 
 static enum loader_source source_of(struct host *host, const struct usage *usage)
 {
@@ -89,13 +73,6 @@ static bool has_lost_files(const struct host *host, const struct usage *usage)
     return usage->loader && !entry_exists(usage->loader) && errno == ENOENT;
 }
 
-static bool is_a_fault(int status)
-{
-    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
-           number == SIGFPE;
-}
-
 void describe_program(struct host *host, const struct target *target)
 {
     struct arena *arena = host->arena;
@@ -111,7 +88,7 @@ void describe_program(struct host *host, const struct target *target)
         .lost_files = facts->run && facts->view.known && has_lost_files(host, usage),
         .source = source_of(host, usage),
         .failed = usage->failure,
-        .crash = is_a_fault(usage->failure) ? signal_text(arena, WTERMSIG(usage->failure)) : NULL,
+        .crash = is_a_crash(usage->failure) ? signal_text(arena, WTERMSIG(usage->failure)) : NULL,
         .fork_failed = usage->fork_failed};
     if (usage->loader) {
         program->loader = without_detours(arena, usage->loader);
@@ -134,13 +111,11 @@ void describe_program(struct host *host, const struct target *target)
         if (loaded && !list_has(&program->drivers, driver->library))
             LIST_ADD(arena, program->drivers, driver->library);
     }
-    EACH(need, facts->needs) {
+    EACH(need, facts->needs)
         if (list_has(&usage->nodes, need->path))
             LIST_ADD(arena, program->nodes, need->path);
-        else if (list_has(&usage->refused_nodes, need->path))
-            LIST_ADD(arena, program->refused, need->path);
-    }
-    /* A vendor's own libOpenCL reads no folder, so nothing shows when it is asked. */
-    if (program->use == USE_LOADED && (program->drivers.count || facts->view.loader_is_driver))
+    /* Of a running process, only what it has loaded shows that it has asked. */
+    if (!facts->run && program->use == USE_LOADED &&
+        (program->drivers.count || facts->view.loader_is_driver))
         program->use = USE_ASKED;
 }

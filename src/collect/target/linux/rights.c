@@ -53,8 +53,6 @@ const char *why_not_try(struct arena *arena, const struct target *target)
         return "it has privileges that whoever set its environment may lack";
     if (target->facts->program.lost_files)
         return "files that it used went when it ended; give it to --pid while it runs";
-    if (target->usage.outran_us)
-        return "it ended before the rights could be read with which it loaded its libraries";
     if (target->usage.elf.binary.state == BINARY_FOREIGN)
         return "it is built for another architecture than clinfo";
     if (is_filtered(conditions, &ours))

@@ -58,8 +58,6 @@ void look_from_target(struct host *host, const struct target *target);
 struct host host_of_target(struct host *host, const struct target *target);
 
 /* program.c */
-/* Whether the program's RPATH or RUNPATH names the library's folder. */
-bool is_on_own_path(struct arena *arena, const struct usage *usage, const char *library);
 /* Sets the facts' program, once the view and the needs are known. */
 void describe_program(struct host *host, const struct target *target);
 

@@ -7,12 +7,18 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_TABLE = 32 << 20, MOST_VARIABLES = 4096, LONGEST_VARIABLE = 128 << 10, PAGE = 4096 };
+enum { LARGEST_TABLE = 32 << 20, LONGEST_VARIABLE = 128 << 10, PAGE = 4096 };
 
 static const char environ_names[] = "__environ environ";
 
-/* A program that uses `environ` holds the one copy that counts, so it is asked first. */
-static uintptr_t find_environ(struct arena *arena, const char *folder)
+static bool read_word(int memory, uintptr_t address, uintptr_t *word)
+{
+    return address && pread(memory, word, sizeof *word, (off_t)address) == sizeof *word;
+}
+
+/* The array, or 0. A program that uses `environ` holds the one copy that counts. Under LD_AUDIT
+ * there is a second C library, whose array stays on the stack, above any that setenv() has made. */
+static uintptr_t find_environ(struct arena *arena, const char *folder, int memory)
 {
     const char *maps =
         read_regular_file(arena, arena_printf(arena, "%s/maps", folder), LARGEST_TABLE, NULL);
@@ -32,19 +38,16 @@ static uintptr_t find_environ(struct arena *arena, const char *folder)
         uintptr_t base = (uintptr_t)strtoull(*line, NULL, 16);
         if (!asked_program && strcmp(path, program_path) == 0) {
             asked_program = true;
-            in_program = address_of_symbol(program, environ_names, base);
-        } else if (!in_library && (starts_with(name, "libc.so") || starts_with(name, "libc-2.") ||
-                                   starts_with(name, "ld-musl-"))) {
-            in_library = address_of_symbol(arena_printf(arena, "%s/root%s", folder, path),
-                                           environ_names, base);
+            read_word(memory, address_of_symbol(program, environ_names, base), &in_program);
+        } else if (starts_with(name, "libc.so") || starts_with(name, "libc-2.") ||
+                   starts_with(name, "ld-musl-")) {
+            const char *library = arena_printf(arena, "%s/root%s", folder, path);
+            uintptr_t array = 0;
+            read_word(memory, address_of_symbol(library, environ_names, base), &array);
+            in_library = array && (!in_library || array < in_library) ? array : in_library;
         }
     }
     return in_program ? in_program : in_library;
-}
-
-static bool read_word(int memory, uintptr_t address, uintptr_t *word)
-{
-    return address && pread(memory, word, sizeof *word, (off_t)address) == sizeof *word;
 }
 
 static bool read_string(int memory, uintptr_t address, struct text *out)
@@ -63,20 +66,21 @@ static bool read_string(int memory, uintptr_t address, struct text *out)
 
 static void add_variable(struct arena *arena, string_list *environment, const char *entry)
 {
-    if (*entry != '=' && strchr(entry, '=') && environment->count < MOST_VARIABLES)
+    if (*entry != '=' && strchr(entry, '='))
         LIST_ADD(arena, *environment, arena_copy(arena, entry));
 }
 
-static bool read_from_memory(struct arena *arena, int memory, uintptr_t symbol,
+static bool read_from_memory(struct arena *arena, int memory, uintptr_t array,
                              string_list *environment)
 {
-    uintptr_t array = 0;
     uintptr_t entry = 1;
-    bool sound = read_word(memory, symbol, &array);
-    for (size_t i = 0; sound && entry && i < MOST_VARIABLES; i++) {
+    size_t size = 0;
+    bool sound = array;
+    for (size_t i = 0; sound && entry; i++) {
         struct text text = {0};
-        sound = read_word(memory, array + i * sizeof entry, &entry) &&
+        sound = size < LARGEST_TABLE && read_word(memory, array + i * sizeof entry, &entry) &&
                 (!entry || read_string(memory, entry, &text));
+        size += sizeof entry + text.length;
         add_variable(arena, environment, text_string(&text));
         text_free(&text);
     }
@@ -112,7 +116,7 @@ bool read_environment(struct arena *arena, const char *folder, string_list *envi
                                           LARGEST_TABLE, &size);
     int memory = first ? open(arena_printf(&scratch, "%s/mem", folder), O_RDONLY | O_CLOEXEC) : -1;
     if (memory < 0 ||
-        !read_from_memory(arena, memory, find_environ(&scratch, folder), environment)) {
+        !read_from_memory(arena, memory, find_environ(&scratch, folder, memory), environment)) {
         *environment = (string_list){0};
         for (size_t at = 0; first && at < size; at += strlen(first + at) + 1)
             add_variable(arena, environment, first + at);

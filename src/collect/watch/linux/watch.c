@@ -13,15 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void send_event(void *context, const struct event *event)
-{
-    const int *channel = context;
-    if (event->kind == EVENT_TOUCH || event->kind == EVENT_LET_GO)
-        send_touch(*channel, &event->touch);
-    else if (event->kind == EVENT_LIBRARY && !event->touch.by_a_child)
-        send_library(*channel, event->touch.path);
-}
-
 static int send_loaded_library(struct dl_phdr_info *library, size_t size, void *channel)
 {
     (void)size;
@@ -48,7 +39,7 @@ static _Noreturn void end_likewise(int status)
 
 void watch_this_process(int channel)
 {
-    struct tracer tracer = {.on_event = send_event, .context = &channel, .ends_its_tasks = true};
+    struct tracer tracer = {.channel = channel};
     dl_iterate_phdr(send_loaded_library, &channel);
     int denial = tracing_denial();
     pid_t child = denial ? -1 : fork_traced(&tracer);
@@ -56,8 +47,6 @@ void watch_this_process(int channel)
         send_method(channel, WATCH_NOTHING, denial ? denial : errno);
     } else if (child > 0) {
         send_method(channel, WATCH_SYSTEM_CALLS, 0);
-        while (!tracer.first_ended && follow(&tracer, true)) {
-        }
-        end_likewise(tracer.first_status);
+        end_likewise(follow_to_the_end(&tracer));
     }
 }

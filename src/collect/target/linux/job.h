@@ -1,0 +1,30 @@
+/* Stands between a shell and the command, so that signals, Ctrl-Z and `fg` act on the command as if
+ * clinfo were not there. */
+#ifndef CLINFO_TARGET_JOB_H
+#define CLINFO_TARGET_JOB_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct job {
+    int signals;   /* readable when one waits, SIGCHLD too */
+    sigset_t mask; /* as it was, for the command */
+    pid_t command; /* 0 once it has ended */
+    pid_t witness; /* or 0 */
+    struct witnessed *witnessed;
+    unsigned requests_to_end; /* how often Ctrl-C or its like has come */
+};
+
+/* Before the command is forked. False with errno set. */
+bool open_job(struct job *job);
+void start_job(struct job *job, pid_t command);
+/* Passes on those that have not reached the command by themselves. */
+void take_signals(struct job *job);
+/* Stops this process as the command has stopped, until either is continued. */
+void stop_likewise(struct job *job, int signal_number);
+/* The command's first process has ended. */
+void end_job(struct job *job);
+void close_job(struct job *job);
+
+#endif

@@ -1,0 +1,66 @@
+/* Keeps the few lines of a program's output that are most likely to give a reason. */
+#include "watched.h"
+
+#include "clinfo/notice.h"
+
+#include <ctype.h>
+
+enum { MOST_LINES = 20 };
+
+static bool tells_of_trouble(const char *line)
+{
+    static const char *const words[] = {
+        "error",    "fail",    "no ",  "not ", "n't",    "unable", "invalid",   "insufficient",
+        "disabled", "discard", "skip", "warn", "unsupp", "fall",   "more than", "missing"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (find_ignoring_case(line, words[i]))
+            return true;
+    return false;
+}
+
+/* Without the colours that a program adds on a terminal, and with single spaces. */
+static void add_plainly(struct text *plain, const char *line)
+{
+    for (const char *at = line; *at && plain->length < LONGEST_SAID_LINE; at++) {
+        if (starts_with(at, "\033[") && at[2 + strspn(at + 2, "0123456789;?")])
+            at += 2 + strspn(at + 2, "0123456789;?");
+        else if (!isspace((unsigned char)*at))
+            text_add_n(plain, at, 1);
+        else if (plain->length && plain->data[plain->length - 1] != ' ')
+            text_add(plain, " ");
+    }
+    if (ends_with(text_string(plain), " "))
+        text_truncate(plain, plain->length - 1);
+}
+
+static size_t least_telling(const string_list *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (!tells_of_trouble(lines->items[i]))
+            return i;
+    return 0;
+}
+
+void keep_said(struct arena *arena, string_list *lines, const char *line)
+{
+    enum { ROOM = 4 * LONGEST_SAID_LINE + 1 }; /* any byte may become \xNN */
+    struct arena scratch = {0};
+    struct text plain = {0};
+    add_plainly(&plain, line);
+    line = valid_utf8(&scratch, text_string(&plain), plain.length);
+    if (*line && !list_has(lines, line)) {
+        /* The room of a line that goes is used again, as a program may print for days. */
+        if (lines->count < MOST_LINES) {
+            LIST_ADD(arena, *lines, arena_array(arena, ROOM, 1));
+        } else {
+            size_t dropped = least_telling(lines);
+            const char *room = lines->items[dropped];
+            memmove(lines->items + dropped, lines->items + dropped + 1,
+                    (MOST_LINES - 1 - dropped) * sizeof *lines->items);
+            lines->items[MOST_LINES - 1] = room;
+        }
+        memcpy((char *)lines->items[lines->count - 1], line, strlen(line) + 1);
+    }
+    text_free(&plain);
+    arena_free(&scratch);
+}

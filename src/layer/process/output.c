@@ -1,0 +1,145 @@
+/* Overhears what the program writes to its standard output and error, once it has been written. So
+ * its streams, their order and their buffering are as they would be without us. */
+#include "parts.h"
+
+#include "../opencl/layer.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* So that a program that prints all the time is not slowed, each second allows only so much. */
+enum { MOST_BYTES_A_SECOND = 1 << 20, MOST_LINES_A_SECOND = 300 };
+
+typedef ssize_t write_of_stream(FILE *, const void *, ssize_t);
+
+static struct {
+    ssize_t (*write)(int, const void *, size_t);
+    ssize_t (*writev)(int, const struct iovec *, int);
+    write_of_stream *stream_write;
+} real;
+
+static struct stream {
+    atomic_flag is_busy;
+    time_t second;
+    size_t bytes;
+    size_t lines;
+    size_t length;
+    char line[LONGEST_SAID_LINE + 1];
+} streams[2];
+
+static atomic_bool has_sought_loader;
+
+void overhear_more(void)
+{
+    has_sought_loader = true;
+}
+
+static bool names_a_function(const char *line)
+{
+    for (const char *at = line; (at = strstr(at, "cl")); at++)
+        if (at[2] >= 'A' && at[2] <= 'Z')
+            return true;
+    return false;
+}
+
+static bool is_worth_quoting(const char *line)
+{
+    static const char *const words[] = {"device", "gpu", "platform", "driver", "cl_", "ocl"};
+    bool has_opencl = has_sought_loader || layer.process;
+    char lower[LONGEST_SAID_LINE + 1];
+    size_t length = 0;
+    do
+        lower[length] =
+            (char)(line[length] >= 'A' && line[length] <= 'Z' ? line[length] | ' ' : line[length]);
+    while (line[length++]);
+    for (size_t i = 0; has_opencl && i < COUNT_OF(words); i++)
+        if (strstr(lower, words[i]))
+            return true;
+    return strstr(lower, "opencl") || (has_opencl && names_a_function(line));
+}
+
+static void end_line(struct stream *stream)
+{
+    stream->line[stream->length] = 0;
+    stream->length = 0;
+    if (stream->lines < MOST_LINES_A_SECOND && is_worth_quoting(stream->line)) {
+        stream->lines++;
+        notify(NOTICE_SAYS, 0, 0, stream->line);
+    }
+}
+
+static void overhear(int file, const char *bytes, ssize_t size)
+{
+    if ((file != STDOUT_FILENO && file != STDERR_FILENO) || size <= 0)
+        return;
+    struct stream *stream = &streams[file - STDOUT_FILENO];
+    if (atomic_flag_test_and_set(&stream->is_busy))
+        return;
+    time_t second = time(NULL);
+    if (second != stream->second)
+        stream->bytes = stream->lines = 0;
+    stream->second = second;
+    stream->bytes += (size_t)size;
+    if (stream->bytes > MOST_BYTES_A_SECOND || memchr(bytes, 0, (size_t)size))
+        stream->length = size = 0;
+    for (const char *at = bytes; at < bytes + size; at++)
+        if (*at == '\n' || *at == '\r')
+            end_line(stream);
+        else if (stream->length < LONGEST_SAID_LINE)
+            stream->line[stream->length++] = *at;
+    atomic_flag_clear(&stream->is_busy);
+}
+
+static ssize_t our_write(int file, const void *bytes, size_t size)
+{
+    ssize_t written = real.write(file, bytes, size);
+    overhear(file, bytes, written);
+    return written;
+}
+
+static ssize_t our_writev(int file, const struct iovec *parts, int count)
+{
+    ssize_t written = real.writev(file, parts, count);
+    for (ssize_t left = written; left > 0; left -= (ssize_t)parts++->iov_len)
+        overhear(file, parts->iov_base,
+                 left < (ssize_t)parts->iov_len ? left : (ssize_t)parts->iov_len);
+    return written;
+}
+
+static ssize_t our_stream_write(FILE *stream, const void *bytes, ssize_t size)
+{
+    ssize_t written = real.stream_write(stream, bytes, size);
+    overhear(fileno_unlocked(stream), bytes, written);
+    return written;
+}
+
+/* glibc's streams do not call write() by its name, but through one entry of a table that it
+ * exports. The entry is changed through /proc, which leaves the page as read-only as it was. */
+void overhear_streams(struct link_map *program)
+{
+    enum { WRITE_ENTRY = 15 };
+    write_of_stream *ours = our_stream_write;
+    write_of_stream *const *table = dlsym(program, "_IO_file_jumps");
+    real.stream_write = (write_of_stream *)dlsym(program, "_IO_file_write");
+    int memory = table && table[WRITE_ENTRY] == real.stream_write
+                     ? open("/proc/self/mem", O_WRONLY | O_CLOEXEC)
+                     : -1;
+    if (memory >= 0) {
+        (void)!pwrite(memory, &ours, sizeof ours, (off_t)(uintptr_t)&table[WRITE_ENTRY]);
+        close(memory);
+    }
+}
+
+__attribute__((destructor)) static void end_last_lines(void)
+{
+    overhear(STDOUT_FILENO, "\n", 1);
+    overhear(STDERR_FILENO, "\n", 1);
+}
+
+const struct stand_in output_stand_ins[] = {STAND_IN(write), STAND_IN(writev), {0}};

@@ -1,0 +1,69 @@
+#include "parts.h"
+
+#include "../opencl/layer.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <unistd.h>
+
+static struct {
+    DIR *(*opendir)(const char *);
+} real;
+
+void process_started(void)
+{
+    notify(NOTICE_STARTED, 0, 0, "");
+}
+
+void process_searches(const char *name)
+{
+    if (!strstr(name, "libOpenCL"))
+        return;
+    overhear_more();
+    if (strchr(name, '/'))
+        notify(NOTICE_SEEKS, 0, access(name, R_OK) == 0 ? 0 : errno, name);
+}
+
+void process_loaded(const struct link_map *library)
+{
+    if (strchr(library->l_name, '/'))
+        notify(NOTICE_LOADED, 0, 0, library->l_name);
+}
+
+/* That is all that shows of a loader that is built into the program. */
+static DIR *our_opendir(const char *path)
+{
+    if (!layer.process && strstr(path, "vendors"))
+        notify(NOTICE_READS_FOLDER, 0, 0, path);
+    return real.opendir(path);
+}
+
+/* Two versions of a function may each have an entry. */
+static void *choose_from(const struct stand_in *list, const char *name, void *address)
+{
+    const struct stand_in *chosen = NULL;
+    for (; list->name; list++)
+        if (*list->name == *name && strcmp(list->name, name) == 0 &&
+            (!chosen || (*chosen->real && *chosen->real != address)))
+            chosen = list;
+    if (chosen && !*chosen->real)
+        *chosen->real = address;
+    return chosen && chosen->ours ? chosen->ours : address;
+}
+
+void *process_function(const char *name, void *address, void *unused)
+{
+    static const struct stand_in own[] = {STAND_IN(opendir), {0}};
+    const struct stand_in *const lists[] = {exec_stand_ins, wait_stand_ins, output_stand_ins, own};
+    (void)unused;
+    for (size_t i = 0; i < (layer.records ? COUNT_OF(lists) : 1); i++)
+        address = choose_from(lists[i], name, address);
+    return address;
+}
+
+void process_linked(struct link_map *program)
+{
+    find_environment(program);
+    if (layer.records)
+        overhear_streams(program);
+}
