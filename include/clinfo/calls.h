@@ -98,6 +98,11 @@ struct shown_device {
 };
 typedef LIST(struct shown_device) shown_device_list;
 
+struct report;
+struct request;
+/* Those that the request keeps, of a report that names every platform and device. */
+shown_device_list shown_devices(const struct report *report, const struct request *request);
+
 struct layer_request {
     const char *command;     /* its first word, which is sought on this process's PATH */
     bool records;            /* the calls */
@@ -118,6 +123,9 @@ string_list environment_with_layer(const struct call_layer *layer, const string_
 /* A process's environment as it would be without the library. */
 string_list environment_without_layer(const struct call_layer *layer,
                                       const string_list *environment);
+/* Replaces this process with the command. Returns errno. */
+int execute_in_layer(const struct call_layer *layer, char *const *command,
+                     const string_list *environment);
 
 enum call_progress { PROGRESS_NONE, PROGRESS_CONTEXT, PROGRESS_KERNEL };
 /* Whether the process has made a context, or launched a kernel. */

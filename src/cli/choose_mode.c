@@ -20,7 +20,8 @@ static enum option_id leading_option(option_set seen)
         if ((seen & OPTION(id)) && option_table[id].mode &&
             (leader == OPTION_COUNT || (option_table[id].mode->allows & OPTION(leader))))
             leader = id;
-    return leader;
+    bool chooses = seen & (OPTION(O_SELECT) | OPTION(O_DEVICE));
+    return leader == OPTION_COUNT && chooses && (seen & OPTION(O_COMMAND)) ? O_COMMAND : leader;
 }
 
 static const struct mode *mode_of(const struct parser *parser, enum option_id leader)
@@ -29,6 +30,8 @@ static const struct mode *mode_of(const struct parser *parser, enum option_id le
         OPTION(O_LIST) | OPTION(O_PROP) | OPTION(O_RAW) | OPTION(O_HUMAN) | OPTION(O_HTML);
     if (leader == O_DOCTOR && (parser->seen & TARGET_OPTIONS))
         return &application_mode;
+    if (leader == O_COMMAND)
+        return &chosen_command_mode;
     if (leader != OPTION_COUNT)
         return option_table[leader].mode;
     return parser->options->min_devices && !(parser->seen & listing_options) ? &require_mode
@@ -39,7 +42,7 @@ static const char *refusal(const struct parser *parser, enum option_id leader,
                            enum option_id refused)
 {
     static const char *const homes[OPTION_COUNT] = {
-        [O_COMMAND] = "--doctor",
+        [O_COMMAND] = "--doctor, or with only --select or -d",
         [O_PID] = "--doctor",
         [O_USER] = "--doctor",
         [O_YES] = "--fix",
@@ -85,6 +88,8 @@ static const char *check_pairs(const struct parser *parser)
     EACH(id, options->gets)
         if (*id == GET_ID && options->mode != &get_mode)
             return "--get id is no property to compare; -d chooses a device by it";
+    if (options->mode == &chosen_command_mode)
+        return options->json ? "the command's output is its own, so --json cannot be used" : NULL;
     if ((parser->seen & TARGET_OPTIONS) &&
         (runs_needed(&options->requirements) | runs_needed(&options->selection)))
         return "the self-test and the benchmark run in this shell's conditions, so they say "

@@ -75,6 +75,7 @@ struct mode {
 extern const struct mode application_mode, compare_mode, complete_mode, diff_mode, doctor_mode,
     fix_mode, get_mode, help_mode, image_formats_mode, listing_mode, property_list_mode,
     require_mode, results_mode, save_mode, summary_mode, version_mode;
+extern const struct mode chosen_command_mode;
 
 /* obtain.c */
 /* An `obtain` for modes that need no more than they show. */

@@ -22,7 +22,7 @@ const struct option_row option_table[OPTION_COUNT] = {
     [O_DOCTOR] = {"doctor", .mode = &doctor_mode, .heading = "Diagnose",
                   .help = "say why a device is missing or broken, and the fix"},
     [O_COMMAND] = {"", TAKES(COMMAND, "COMMAND [ARG]..."),
-                   .help = "with --doctor: run it, and diagnose its OpenCL"},
+                   .help = "run it under --doctor, or on the chosen devices"},
     [O_PID] = {"pid", TAKES(PID, "PID"), .help = "with --doctor: diagnose a running process"},
     [O_USER] = {"user", TAKES(USER, "NAME"),
                 .help = "with --doctor: diagnose what an account sees"},

@@ -3,6 +3,7 @@
  * With la_pltenter or la_symbind here, glibc would slow every call between libraries. */
 #include "opencl/layer.h"
 #include "process/process.h"
+#include "static_tls.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -66,6 +67,8 @@ EXPORTED void la_preinit(uintptr_t *cookie)
 /* NOLINTNEXTLINE(readability-non-const-parameter): the prototype is glibc's */
 EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie)
 {
+    if (space == LM_ID_BASE)
+        make_room_for_tls(map);
     /* This library has a copy of libc, which is not told of the program's forks. */
     void *register_atfork = space == LM_ID_BASE ? defined_function(map, "__register_atfork") : NULL;
     if (register_atfork)
@@ -74,8 +77,9 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cook
     if (register_atfork || (space == LM_ID_BASE && strstr(map->l_name, "/libpthread.so")))
         redirect_functions(map, process_function, NULL);
     process_loaded(map);
-    /* What is loaded during a call is a driver or a layer, unless the caller is only a shim. */
-    if (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL"))
+    /* What is loaded during a call is a driver or a layer, unless the caller is only a shim. And
+     * the program calls its own functions without looking them up. */
+    if (!*map->l_name || (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL")))
         return 0;
     if (defined_function(map, "clGetPlatformIDs")) {
         if (!stand_in_front(map, cookie))
@@ -85,6 +89,14 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cook
         note_bypass(map->l_name);
     }
     return 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+EXPORTED void la_activity(uintptr_t *cookie, unsigned event)
+{
+    /* The cookie starts as the first object of the namespace. Audit libraries have their own. */
+    if (event == LA_ACT_CONSISTENT && *cookie == (uintptr_t)_r_debug.r_map)
+        end_start_up();
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter) */

@@ -49,17 +49,18 @@ static void add_kernel(const struct description *to, cl_kernel kernel)
     size_t sizes[3] = {0};
     cl_ulong local_memory;
     cl_uint count;
-    if (!ASK(library, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
+    if (!ASK_OBJECT(library, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+                    NULL))
         add(to, "CL_KERNEL_NUM_ARGS", count);
-    if (!ASK(library, clGetKernelWorkGroupInfo, kernel, to->device, CL_KERNEL_WORK_GROUP_SIZE,
-             sizeof *sizes, sizes, NULL))
+    if (!ASK_OBJECT(library, clGetKernelWorkGroupInfo, kernel, to->device,
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof *sizes, sizes, NULL))
         add(to, "CL_KERNEL_WORK_GROUP_SIZE", sizes[0]);
-    if (!ASK(library, clGetKernelWorkGroupInfo, kernel, to->device,
-             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sizes, sizes, NULL) &&
+    if (!ASK_OBJECT(library, clGetKernelWorkGroupInfo, kernel, to->device,
+                    CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sizes, sizes, NULL) &&
         sizes[0])
         add_sizes(to, "reqd_work_group_size", sizes, 3);
-    if (!ASK(library, clGetKernelWorkGroupInfo, kernel, to->device, CL_KERNEL_LOCAL_MEM_SIZE,
-             sizeof local_memory, &local_memory, NULL))
+    if (!ASK_OBJECT(library, clGetKernelWorkGroupInfo, kernel, to->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                    sizeof local_memory, &local_memory, NULL))
         add(to, "CL_KERNEL_LOCAL_MEM_SIZE", local_memory);
 }
 
@@ -69,8 +70,8 @@ static void add_object(const struct description *to, enum parameter_kind kind, c
     size_t size;
     if (kind == KIND_KERNEL)
         add_kernel(to, object);
-    else if (kind == KIND_MEMORY && !ASK(to->call->library, clGetMemObjectInfo, object, CL_MEM_SIZE,
-                                         sizeof size, &size, NULL))
+    else if (kind == KIND_MEMORY && !ASK_OBJECT(to->call->library, clGetMemObjectInfo, object,
+                                                CL_MEM_SIZE, sizeof size, &size, NULL))
         add_part(to, name, ".size", size);
 }
 

@@ -2,9 +2,39 @@
 #include "layer.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* A driver refuses a buffer that is too small for the whole text. */
 enum { LONGEST_TEXT = 1024 };
+
+static bool is_mapped(const void *address)
+{
+    uintptr_t page = (uintptr_t)address - (uintptr_t)address % (uintptr_t)getpagesize();
+    return msync(as_pointer(page), 1, MS_ASYNC) == 0;
+}
+
+/* An ICD's object begins with its dispatch table. Another library's may begin with anything. */
+bool driver_has(const void *object, enum function_id query)
+{
+    static const uint8_t places[FUNCTION_COUNT] = {
+        [F_clGetContextInfo] = 8,         [F_clGetCommandQueueInfo] = 12,
+        [F_clGetMemObjectInfo] = 20,      [F_clGetProgramInfo] = 32,
+        [F_clGetProgramBuildInfo] = 33,   [F_clGetKernelInfo] = 39,
+        [F_clGetKernelWorkGroupInfo] = 40};
+    static _Atomic(const void *) readable_table;
+    if ((uintptr_t)object % sizeof object || (uintptr_t)object < UINT16_MAX)
+        return true;
+    void *const *table = *(void *const *const *)object;
+    if (!table || (uintptr_t)table % sizeof *table)
+        return true;
+    if (table != readable_table) {
+        if (!is_mapped(table) || !is_mapped(table + places[F_clGetKernelWorkGroupInfo]))
+            return true;
+        readable_table = table;
+    }
+    return table[places[query]];
+}
 
 static void keep_text(char text[RECORDED_NAME_SIZE], const char *whole, cl_int error)
 {
@@ -77,8 +107,8 @@ int device_of_queue(const struct call *call, cl_command_queue queue)
     unsigned queues_made = atomic_load_explicit(&layer.queues_made, memory_order_relaxed);
     if (this_thread.queue != queue || this_thread.queues_made != queues_made) {
         cl_device_id handle = NULL;
-        ASK(call->library, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof handle, &handle,
-            NULL);
+        ASK_OBJECT(call->library, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof handle,
+                   &handle, NULL);
         int device = handle ? note_device(call, handle) : call->process->last_device;
         this_thread.queue_device = (unsigned)device < MOST_SEEN_DEVICES ? device : NO_DEVICE;
         this_thread.queue = queue;
@@ -93,7 +123,7 @@ size_t devices_of_context(const struct library *library, cl_context context,
     size_t room = MOST_SEEN_DEVICES * sizeof *devices;
     size_t size = 0;
     cl_int error =
-        ASK(library, clGetContextInfo, context, CL_CONTEXT_DEVICES, room, devices, &size);
+        ASK_OBJECT(library, clGetContextInfo, context, CL_CONTEXT_DEVICES, room, devices, &size);
     return error || size > room ? 0 : size / sizeof *devices;
 }
 

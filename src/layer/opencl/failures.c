@@ -20,8 +20,8 @@ static void name_kernel(const struct call *call, bool may_ask, char name[RECORDE
     const char *given = argument_of_kind(call, KIND_KERNEL_NAME);
     cl_kernel kernel = may_ask ? argument_of_kind(call, KIND_KERNEL) : NULL;
     if (kernel)
-        ASK(call->library, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, sizeof whole, whole,
-            NULL);
+        ASK_OBJECT(call->library, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, sizeof whole,
+                   whole, NULL);
     snprintf(name, RECORDED_NAME_SIZE, "%.*s", RECORDED_NAME_SIZE - 1, given ? given : whole);
 }
 
@@ -29,12 +29,13 @@ static cl_device_id device_that_did_not_build(const struct library *library, cl_
 {
     cl_device_id devices[MOST_SEEN_DEVICES];
     size_t size = 0;
-    if (ASK(library, clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof devices, devices, &size))
+    if (ASK_OBJECT(library, clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof devices, devices,
+                   &size))
         return NULL;
     for (size_t i = 0; i < size / sizeof *devices && i < MOST_SEEN_DEVICES; i++) {
         cl_build_status status = CL_BUILD_NONE;
-        ASK(library, clGetProgramBuildInfo, program, devices[i], CL_PROGRAM_BUILD_STATUS,
-            sizeof status, &status, NULL);
+        ASK_OBJECT(library, clGetProgramBuildInfo, program, devices[i], CL_PROGRAM_BUILD_STATUS,
+                   sizeof status, &status, NULL);
         if (status == CL_BUILD_ERROR)
             return devices[i];
     }
@@ -64,13 +65,13 @@ static void keep_log(const struct call *call, cl_program program, struct recorde
 {
     cl_device_id device = as_pointer(call->process->devices[failure->device].handle);
     size_t size = 0;
-    ASK(call->library, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, 0, NULL,
-        &size);
+    ASK_OBJECT(call->library, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, 0, NULL,
+               &size);
     char *log = size ? take_memory(size + 1) : NULL;
     if (!log)
         return;
-    ASK(call->library, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, log,
-        NULL);
+    ASK_OBJECT(call->library, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size,
+               log, NULL);
     const char *start = size > sizeof failure->build_log ? strcasestr(log, "error:") : NULL;
     while (start && start > log && start[-1] != '\n')
         start--;

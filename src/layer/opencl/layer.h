@@ -67,6 +67,12 @@ struct call {
          ? ((__typeof__(name) *)(library)->functions[F_##name])(__VA_ARGS__)                       \
          : CL_INVALID_OPERATION)
 
+/* The same for a query of an object. A loader would crash on a driver that lacks it, and the
+ * program may never ask it. */
+#define ASK_OBJECT(library, name, object, ...)                                                     \
+    (driver_has(object, F_##name) ? ASK(library, name, object, __VA_ARGS__) : CL_INVALID_OPERATION)
+bool driver_has(const void *object, enum function_id query);
+
 static inline void *as_pointer(uint64_t argument)
 {
     return (void *)(uintptr_t)argument; /* NOLINT(performance-no-int-to-ptr) */

@@ -1,6 +1,8 @@
 /* Only Linux has the library. */
 #include "clinfo/calls.h"
 
+#include <errno.h>
+
 struct call_layer {
     struct calls calls;
 };
@@ -51,4 +53,11 @@ enum call_progress progress_of(const struct call_layer *layer, int pid)
 void close_layer(struct call_layer *layer)
 {
     (void)layer;
+}
+
+int execute_in_layer(const struct call_layer *layer, char *const *command,
+                     const string_list *environment)
+{
+    (void)layer, (void)command, (void)environment;
+    return ENOSYS;
 }

@@ -16,12 +16,6 @@ static const char list_variable[] = "LD_AUDIT";
 static const char list_variable[] = "OPENCL_LAYERS";
 #endif
 
-/* With an audit library, glibc fixes the size of static TLS before it has seen the program's
- * libraries; jemalloc and the sanitizers then do not fit. The pages are never touched unless used.
- */
-static const char tunables_variable[] = "GLIBC_TUNABLES";
-static const char room_for_tls[] = "glibc.rtld.optional_static_tls=65536";
-
 enum { ADD_SEALS = 1033, SEAL_WRITING = 8 }; /* the kernel's numbers, which old headers lack */
 
 /* -1 with errno set. */
@@ -107,39 +101,15 @@ const char *layer_path(const struct call_layer *layer)
 }
 
 /* Last, so that the library is nearer to the program than the user's own are. */
-static string_list with_entry(struct arena *arena, const string_list *environment, const char *name,
-                              const char *entry)
-{
-    const char *old = variable_in(environment, name);
-    return environment_with(
-        arena, environment,
-        arena_printf(arena, "%s=%s%s%s", name, old ? old : "", old && *old ? ":" : "", entry));
-}
-
-static string_list without_entry(struct arena *arena, const string_list *environment,
-                                 const char *name, const char *entry)
-{
-    const char *old = variable_in(environment, name);
-    string_list entries = split(arena, old ? old : "", ":");
-    if (!list_has(&entries, entry))
-        return *environment;
-    string_list others = {0};
-    EACH(other, entries)
-        if (strcmp(*other, entry) != 0)
-            LIST_ADD(arena, others, *other);
-    return environment_with(
-        arena, environment,
-        others.count ? arena_printf(arena, "%s=%s", name, joined(arena, &others, ":")) : name);
-}
-
 string_list environment_with_layer(const struct call_layer *layer, const string_list *environment)
 {
     if (!layer->path)
         return *environment;
-    string_list changed = with_entry(layer->arena, environment, list_variable, layer->path);
-#ifdef __GLIBC__
-    changed = with_entry(layer->arena, &changed, tunables_variable, room_for_tls);
-#endif
+    const char *old = variable_in(environment, list_variable);
+    string_list changed =
+        environment_with(layer->arena, environment,
+                         arena_printf(layer->arena, "%s=%s%s%s", list_variable, old ? old : "",
+                                      old && *old ? ":" : "", layer->path));
 #if defined __GLIBC__ && defined __aarch64__
     /* There, lazy binding under an audit library loses a register (glibc's bug 26643). */
     if (strverscmp(gnu_get_libc_version(), "2.35") < 0)
@@ -151,8 +121,26 @@ string_list environment_with_layer(const struct call_layer *layer, const string_
 string_list environment_without_layer(const struct call_layer *layer,
                                       const string_list *environment)
 {
-    if (!layer->path)
+    struct arena *arena = layer->arena;
+    const char *old = variable_in(environment, list_variable);
+    string_list entries = split(arena, old ? old : "", ":");
+    if (!layer->path || !list_has(&entries, layer->path))
         return *environment;
-    string_list changed = without_entry(layer->arena, environment, list_variable, layer->path);
-    return without_entry(layer->arena, &changed, tunables_variable, room_for_tls);
+    string_list others = {0};
+    EACH(other, entries)
+        if (strcmp(*other, layer->path) != 0)
+            LIST_ADD(arena, others, *other);
+    return environment_with(
+        arena, environment,
+        others.count ? arena_printf(arena, "%s=%s", list_variable, joined(arena, &others, ":"))
+                     : list_variable);
+}
+
+int execute_in_layer(const struct call_layer *layer, char *const *command,
+                     const string_list *environment)
+{
+    string_list changed = environment_with_layer(layer, environment);
+    adopt_environment(&changed);
+    execvp(command[0], command);
+    return errno;
 }
