@@ -125,6 +125,7 @@ class Texts(MachineTest):
             "NVRM: API mismatch: the client 'moon' (pid 7) has the version 535.104.05": (
                 "NVRM: API mismatch: the client '*' (pid 7) has the version 535.104.05"
             ),
+            "i915: a batch of blender failed": "i915: a batch of * failed",
             "NVRM: GPU Board Serial Number: 0324": "NVRM: GPU Board Serial Number: *",
         }
         kept = [
@@ -159,6 +160,16 @@ class Texts(MachineTest):
         in_facts = {each["name"]: each["value"] for each in report["facts"]["variables"]}
         for found in (in_facts, report["host"]["variables"]):
             self.assertEqual({name: unnumbered(found[name]) for name in found}, expected)
+
+    def test_a_command_s_logs_and_words_are_left_out(self):
+        failure = {"function": "clBuildProgram", "device": 0, "error": -11}
+        whole = {**failure, "kernel": "main", "build_options": "1", "build_log": "error"}
+        process = {"program": "moonshot", "failures": [whole], "unfinished": [whole]}
+        run = {"said": ["no device"], "calls": {"processes": [process]}}
+        run = self.redacted(application={"kind": "command", "run": run})["application"]["run"]
+        (process,) = run["calls"]["processes"]
+        self.assertEqual([*process["failures"], *process["unfinished"]], [failure, failure])
+        self.assertEqual((unnumbered(process["program"]), run.get("said")), ("*", None))
 
     def test_a_key_with_no_role_keeps_only_known_words(self):
         texts = ["some plain prose", "/mnt/moonshot/lib", "no-device", "Acme X1", "libacme.so.1"]

@@ -97,7 +97,7 @@ static size_t take_labelled(struct scan *scan, const char *at)
 {
     static const char secrets[] =
         "apikey authorization bearer credential key passphrase passwd "
-        "password pdi s/n secret serial serialnumber sn ssid token unique";
+        "password pdi s/n secret serial serialno serialnumber sn ssid token unique";
     static const char names[] = "account comm host hostname login owner process task thread user "
                                 "username";
     size_t label = starts_ignoring_case(at, "s/n") ? strlen("s/n") : run_length(at, is_letter);
@@ -116,6 +116,11 @@ static size_t take_labelled(struct scan *scan, const char *at)
                          has_only_known_words(scan->redaction, start, length));
     if (!length || is_prose)
         return 0;
+    /* Other lines may repeat it without a label. After a mere space, it may be prose after all. */
+    if (memchr(at, '=', (size_t)(start - at)) || starts_with(start + length, " pid") ||
+        (is_secret && strcspn(copy(scan, start, length), "0123456789") < length))
+        learn_secret(scan->redaction,
+                     (struct secret){SECRET_NAME, copy(scan, start, length), NULL});
     text_add_n(&scan->out, at, (size_t)(start - at));
     return put(scan, hidden(scan->redaction, start, length), (size_t)(start - at) + length);
 }
@@ -193,7 +198,10 @@ static size_t take_token(struct scan *scan, const char *at)
     token[strcspn(token, ":")] = '\0';
     if (is_driver_file(token))
         return put(scan, path_redacted(redaction, token), strlen(token));
-    if ((*token && is_pid(at + length)) || is_domain(scan, token))
+    bool is_process = *token && is_pid(at + length);
+    if (is_process)
+        learn_secret(redaction, (struct secret){SECRET_NAME, token, NULL});
+    if (is_process || is_domain(scan, token))
         return put(scan, hidden(redaction, token, strlen(token)), strlen(token));
     return 0;
 }

@@ -38,24 +38,22 @@ static const char *const vocabulary[] = {
     "after baseline before json new old report saved txt",
     /* Messages. */
     "abort aborted access account address all allocate already an and any api are as at bad basic "
-    "be "
-    "because "
-    "been bus busy but by call called can cannot card ce ch channel client cluster code comm "
-    "command container context core could cpu crashed create created ctx denied detected device "
-    "devices did died directory disabled does due dumped during ecode empty emitted enabled engine "
-    "err error exception exist exit exited expired fail failed failure fallen fatal fault faulted "
-    "floating for found from gfxhub gpc gpu gpus group hang has have http https hub id idle "
-    "illegal image in "
-    "info information instruction intr invalid ip is it its job kernel killed library line load "
-    "loader log login lost machine main may memory mismatch missing mmhub mmu mode module must "
-    "name no node "
-    "none not null number of off on one only open or out package page pasid pci permission pid "
-    "platform point pool process protection proxy queue read recovered recovery remote request "
-    "required "
-    "reset "
-    "resetting retry ring sdma segfault segmentation seq server set shell should signal signaled "
-    "size sp space src starting status stopped such task terminated than that the this thread "
-    "timed timeout to trap type unable unknown use version virt virtual vm vmid was when which "
+    "be because been bo bounds buffer bus busy but by call called can cannot card ce ch channel "
+    "class client cluster code comm command completed container context copy core could cpu "
+    "crashed create created ctx denied detected device devices did died directory disabled does "
+    "due dumped during ecode emitted empty enabled engine err error esr evict evicted exception "
+    "execution exist exit exited expired fail failed failure fallen fatal fault faulted fifo "
+    "firmware floating for found freed from gfxhub gpc gpu gpus group guilty hang hard has have "
+    "http https hub hung id idle illegal image in info information innocent instruction intr "
+    "invalid ip is it its job kernel killed level library line load loader lockup log login lost "
+    "machine main map mapping may memory method mismatch missing mmhub mmu mode module must name "
+    "no node none not null number of off offending offset on one only open or out package page "
+    "pasid pci pending permission pid platform point pool power prefetch process protection proxy "
+    "pstate queue range read recover recovered recovery remote request required reset resetting "
+    "restore retry ring sched scheduler sdma segfault segmentation seq server set shader shell "
+    "should signal signaled size slot sm soft sp space src starting status stopped such task "
+    "terminated than that the this thread timed timedout timeout to translation trap trapped type "
+    "unable unhandled unknown unmap use version virt virtual vm vmid warp was wedged when which "
     "will with worker write"};
 
 size_t run_length(const char *at, bool (*belongs)(char))
@@ -133,9 +131,9 @@ const char *known_ending(const char *name)
 
 bool is_driver_file(const char *name)
 {
-    static const char *const patterns[] = {"*.so",  "*.so.[0-9]*", "*.[Dd][Ll][Ll]", "*.dylib",
-                                           "*.icd", "*.icd.*",     "*.ICD",          "*.lay",
-                                           "*.bc",  "*.lay.*",     "lib*.a"};
+    static const char *const patterns[] = {"*.so",    "*.so+0x*", "*.so.[0-9]*", "*.[Dd][Ll][Ll]",
+                                           "*.dylib", "*.icd",    "*.icd.*",     "*.ICD",
+                                           "*.lay",   "*.bc",     "*.lay.*",     "lib*.a"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (matches_pattern(patterns[i], name))
             return !strpbrk(name, " \t\n@=:/\\");
