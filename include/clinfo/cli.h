@@ -20,6 +20,7 @@ struct options {
     bool redact;
     bool no_isolate;
     int timeout_ms;
+    bool timeout_was_given;
     struct request request; /* breadth, -d, --offline and --null-platform; the mode adds the rest */
     string_list prop_filters;
     LIST(enum prop_id) gets;

@@ -216,12 +216,19 @@ void wait_for_children(struct child *const *children, size_t count, double secon
 /* Never waits; 0 when there is nothing to read now. */
 size_t child_read(struct child *child, enum child_pipe pipe, char *bytes, size_t size);
 bool child_has_ended(struct child *child);
+/* The processor time that it and what it started have used; negative if that is not known. */
+double child_processor_seconds(const struct child *child);
 struct child_ending child_end(struct child *child);
 /* The errno with which it failed to take on its identity or circumstances, or 0. */
 int child_setup_error(const struct child *child);
 bool child_is_copy(const struct child *child);
 /* Ends it if need be, and takes the memory away. */
 void child_free(struct child *child);
+/* If this process crashes, the zeroed `path` gets the library whose code did it, where that can be
+ * told. A fault or an abort in the language's runtime counts for its caller. */
+void note_crashes_in(char *path, size_t size);
+/* Gives this process a session keyring of its own, where the system has them. Returns errno. */
+int leave_keyring(void);
 /* Ends this process before any library runs its exit code. */
 _Noreturn void end_at_once(int status);
 /* Whether this process was executed by child_start(). */

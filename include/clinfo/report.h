@@ -107,7 +107,9 @@ struct failure {
     const char *library;
     const char
         *beside; /* set when the driver is sound alone: what it cannot share a process with */
-    const char *detail; /* such as a build log */
+    const char *detail;     /* such as a build log */
+    const char *crashed_in; /* the library whose code crashed or aborted, where that was seen */
+    bool still_busy;        /* at a timeout, it was still using the processor */
 };
 
 /* The first step at which a driver stops, of those that a loader takes. */

@@ -15,9 +15,14 @@ struct isolation {
      * acts with more rights than its owner has. */
     const struct identity *identity;
     struct circumstances circumstances;
-    int timeout_ms;     /* for one driver call; 0 for none */
+    int timeout_ms; /* for one driver call; 0 for none */
+    /* Nobody chose that limit, so a build or a kernel that is still using the processor gets
+     * several times as long. */
+    bool waits_while_busy;
+    double deadline;    /* in monotonic_seconds(), for all trials; 0 for none */
     bool in_process;    /* --no-isolate */
     bool tell_terminal; /* say on stderr what a long wait is for */
+    bool tell_progress; /* say there when a busy call is given more time */
     /* Called as each workload's result comes in, if set. */
     void (*on_result)(const struct request *request, struct place place);
 };
@@ -41,14 +46,20 @@ struct trial {
     bool lifts_limits;              /* soft resource limits are raised to the hard ones */
     bool watched;
     int source;
-    int prior_hangs;
+    /* Its drivers are known to hang, so a call that sits idle gets only a short wait. */
+    bool expects_hang;
+    /* Its drivers were among some that hung together. The last such trial left expects a hang. */
+    bool may_have_hung;
     bool skips_exit; /* its drivers are known to fail at process exit */
     bool serial;
 
     /* What came of it, beside the report. */
     bool finished;
-    int deaths; /* of its workers */
-    int error;  /* errno, if no worker could be started; EINTR if a held signal cut it short */
+    int deaths;          /* of its workers */
+    int slowest_call_ms; /* of those that returned, and built or ran no kernel */
+    /* errno, if no worker could be started. EINTR if a held signal cut it short, and ETIMEDOUT if
+     * the deadline did. */
+    int error;
     struct watching watching; /* of all its workers in turn, if it was watched */
     /* This program could not be executed in the trial's environment, and a copy of this process
      * stood in. So the linker's variables, such as LD_PRELOAD, were this process's. */
@@ -56,7 +67,7 @@ struct trial {
     const char *start_failure; /* what the linker said then, or NULL */
 };
 
-/* For main(), after os_start(): if this process was executed as a worker, does its job and never
+/* For main(), after os_start(): if this process was executed as a worker, does its work and never
  * returns. */
 void serve_if_worker(int argc, char **argv);
 
@@ -67,7 +78,8 @@ struct setup setup_with_only(struct arena *arena, const char *library);
 const struct failure *load_failure(const struct report *report);
 
 /* This machine's report: all drivers together as an application has them, or apart if they cannot
- * be loaded together. Returns NULL with errno set when no worker can be started. */
+ * be loaded together. Returns NULL with errno set when no worker can be started, or as a trial
+ * that was cut short has it. */
 struct report *gather(const struct request *request, const struct isolation *isolation);
 /* Gives each platform and failure its .icd file, and returns the registry that it used. */
 struct registry name_drivers(struct report *report, struct host *host);

@@ -218,8 +218,10 @@ enum status run_command(struct arena *arena, const struct options *options)
     bool may_chat = command.err.width && !(options->json && command.out.width);
     command.isolation = (struct isolation){.host = &command.host,
                                            .timeout_ms = options->timeout_ms,
+                                           .waits_while_busy = !options->timeout_was_given,
                                            .in_process = options->no_isolate,
-                                           .tell_terminal = may_chat};
+                                           .tell_terminal = may_chat,
+                                           .tell_progress = may_chat};
     enum status status = run_mode(&command);
     if (command.json)
         write_json(&command, status);

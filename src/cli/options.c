@@ -173,6 +173,7 @@ const char *parse_options(struct arena *arena, int argc, char **argv, struct opt
     if (timeout && *timeout && !was_given(&parser, O_TIMEOUT) &&
         (problem = parse_timeout(&parser, "CLINFO_TIMEOUT", timeout)))
         return problem;
+    options->timeout_was_given = was_given(&parser, O_TIMEOUT) || (timeout && *timeout);
     set_switches(&parser);
     set_query_selection(arena, options);
     problem = choose_mode(&parser);

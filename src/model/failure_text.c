@@ -3,6 +3,8 @@
 
 #include "clinfo/os.h"
 
+#include <string.h>
+
 bool failure_is_fatal(const struct failure *failure)
 {
     return failure->kind >= FAILURE_CRASH;
@@ -67,7 +69,8 @@ static void add_event(struct arena *arena, struct text *text, const struct failu
         text_addf(text, "ended the process with exit status %d", code);
         break;
     default:
-        text_addf(text, "timed out after %g s", code / 1000.0);
+        text_addf(text, "timed out after %g s%s", code / 1000.0,
+                  failure->still_busy ? ", while still using the processor" : "");
     }
 }
 
@@ -87,5 +90,8 @@ const char *failure_text(struct arena *arena, const struct failure *failure)
     struct text text = {0};
     add_culprit(&text, failure);
     text_addf(&text, ": %s", failure_event(arena, failure));
+    const char *site = failure->crashed_in;
+    if (site && !(failure->library && strcmp(base_name(site), base_name(failure->library)) == 0))
+        text_addf(&text, "%s in %s", failure->beside ? "," : "", site);
     return text_finish(&text, arena);
 }

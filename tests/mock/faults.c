@@ -48,6 +48,12 @@ static void end_the_process(const char *action)
             mock_sleep(1000000);
 }
 
+static void compute_for(unsigned long milliseconds)
+{
+    for (unsigned long start = mock_milliseconds(); mock_milliseconds() - start < milliseconds;) {
+    }
+}
+
 static int act(const struct mock_fault *fault)
 {
     const char *action = fault->action;
@@ -55,7 +61,13 @@ static int act(const struct mock_fault *fault)
     end_the_process(action);
     if (strcmp(action, "error") == 0)
         return (int)strtol(argument, NULL, 10);
-    if (strcmp(action, "sleep") == 0)
+    if (strcmp(action, "computes") == 0)
+        compute_for(strtoul(argument, NULL, 10));
+    if (strcmp(action, "child-computes") == 0 && mock_is_new_child()) {
+        compute_for(strtoul(argument, NULL, 10));
+        _Exit(0);
+    }
+    if (strcmp(action, "sleep") == 0 || strcmp(action, "child-computes") == 0)
         mock_sleep(strtoul(argument, NULL, 10));
     if (strcmp(action, "stdout") == 0)
         puts(argument);

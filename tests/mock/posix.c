@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 FILE *mock_open_machine_file(void)
@@ -20,7 +21,8 @@ FILE *mock_open_machine_file(void)
 void mock_die_of(enum mock_death death)
 {
     int signal_number = death == MOCK_SEGFAULT ? SIGSEGV : death == MOCK_ABORT ? SIGABRT : SIGBUS;
-    signal(signal_number, SIG_DFL); /* past a sanitizer's handler */
+    raise(signal_number);
+    signal(signal_number, SIG_DFL); /* past a handler that returns, such as LLVM's */
     raise(signal_number);
     _Exit(98);
 }
@@ -28,6 +30,13 @@ void mock_die_of(enum mock_death death)
 void mock_sleep(unsigned long milliseconds)
 {
     usleep((useconds_t)milliseconds * 1000);
+}
+
+unsigned long mock_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (unsigned long)now.tv_sec * 1000 + (unsigned long)now.tv_nsec / 1000000;
 }
 
 void mock_set_variable(const char *name)

@@ -17,6 +17,8 @@ enum mock_death { MOCK_SEGFAULT, MOCK_BUS_ERROR, MOCK_ABORT };
 FILE *mock_open_machine_file(void);
 _Noreturn void mock_die_of(enum mock_death death);
 void mock_sleep(unsigned long milliseconds);
+/* Of a clock that never steps. */
+unsigned long mock_milliseconds(void);
 void mock_set_variable(const char *name);
 /* Starts a child process that stays. True in that child, if it runs this code. */
 bool mock_is_new_child(void);

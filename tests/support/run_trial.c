@@ -1,7 +1,8 @@
 /* Runs one trial that lists device names, and prints what came of it. Each argument is one of:
  *   library=PATH  set=NAME=VALUE  scratch=NAME  preload=PATH  user=UID  copies=N  timeout=MS
- *   lift  watch  link */
+ *   usual=MS  deadline=MS  lift  watch  link  kernel */
 #include "clinfo/worker.h"
+#include "clinfo/workloads.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +39,14 @@ static void take(struct plan *plan, const char *argument)
         plan->copies = number;
     if (starts_with(argument, "timeout="))
         plan->trial.timeout_ms = (int)number;
+    if (starts_with(argument, "usual=")) {
+        plan->isolation.timeout_ms = (int)number;
+        plan->isolation.waits_while_busy = plan->isolation.tell_progress = true;
+    }
+    if (starts_with(argument, "deadline="))
+        plan->isolation.deadline = monotonic_seconds() + number / 1000.0;
+    if (strcmp(argument, "kernel") == 0)
+        request_workloads(&plan->request, &kernel_check);
     if (strcmp(argument, "link") == 0)
         request_want(&plan->request, P_DRIVER_LINK, WANT_ASKED);
     plan->trial.lifts_limits |= strcmp(argument, "lift") == 0;

@@ -34,6 +34,11 @@ void mock_sleep(unsigned long milliseconds)
     Sleep(milliseconds);
 }
 
+unsigned long mock_milliseconds(void)
+{
+    return GetTickCount();
+}
+
 void mock_set_variable(const char *name)
 {
     _putenv_s(name, "1");

@@ -37,8 +37,8 @@ struct report *gather(const struct request *request, const struct isolation *iso
         report = gather_one_by_one(report, request, isolation);
     else if (!isolation->in_process)
         retry_alone(report, request, isolation);
-    errno = EINTR;
-    if (signal_is_pending())
+    errno = reason_to_stop(isolation);
+    if (errno)
         return NULL;
     mark_unreached(report, request);
     name_drivers(report, isolation->host);

@@ -27,6 +27,22 @@ static const struct failure *failure_at(const struct report *report, enum prop_i
     return NULL;
 }
 
+/* Runs trials of parts of the set that had this failure; that may be NULL. If it was a hang, the
+ * part that shows it again has been waited for in full already. */
+static void look_for_culprit(const trial_list *trials, const struct failure *known,
+                             const struct isolation *isolation)
+{
+    bool hung = known && known->kind == FAILURE_TIMEOUT;
+    EACH(trial, *trials)
+        trial->may_have_hung = hung;
+    run_trials(trials->items, trials->count, isolation);
+    EACH(trial, *trials)
+        EACH(failure, trial->report->failures)
+            if (hung && failure->kind == FAILURE_TIMEOUT &&
+                failure->place.item == known->place.item)
+                failure->code = known->code;
+}
+
 /* Platform numbers mean nothing in a trial of one driver, so it takes no choice by number. */
 static struct request without_numbers(const struct request *request)
 {
@@ -108,8 +124,8 @@ static void merge_failures(struct report *report, const struct trial *survey, in
 }
 
 /* Blames each pair that fails as the whole set did. Returns whether there was one. */
-static bool blame_pairs(struct report *report, const string_list *libraries,
-                        const struct isolation *isolation)
+static bool blame_pairs(struct report *report, const struct failure *known,
+                        const string_list *libraries, const struct isolation *isolation)
 {
     const struct request listing = {0};
     trial_list pairs = {0};
@@ -122,7 +138,7 @@ static bool blame_pairs(struct report *report, const string_list *libraries,
                      (struct trial){.setup = pair, .request = &listing, .skips_exit = true});
         }
     }
-    run_trials(pairs.items, pairs.count, isolation);
+    look_for_culprit(&pairs, known, isolation);
     size_t before = report->failures.count;
     EACH(pair, pairs) {
         if (!load_failure(pair->report))
@@ -149,7 +165,7 @@ static void blame_the_rest(struct report *report, struct failure failure,
     }
     failure.icd = NULL;
     if (!load_failure(report) && !failure_at(report, P_DEVICE_COUNT) &&
-        before == report->failures.count && !blame_pairs(report, libraries, isolation))
+        before == report->failures.count && !blame_pairs(report, &failure, libraries, isolation))
         LIST_ADD(report->arena, report->failures, failure);
 }
 
@@ -168,7 +184,8 @@ static void complete_source(struct report *report, const struct trial *survey, i
                           .request = &own,
                           .report = report,
                           .source = source,
-                          .prior_hangs = survey->prior_hangs,
+                          .may_have_hung = survey->may_have_hung,
+                          .slowest_call_ms = survey->slowest_call_ms,
                           .skips_exit = true};
     size_t known = report->failures.count;
     run_trials(&trial, 1, isolation);
@@ -189,9 +206,10 @@ struct report *gather_one_by_one(const struct report *together, const struct req
         libraries.count = 0;
     struct request survey_request = survey_for(request);
     trial_list surveys = trials_for_each(arena, &libraries, &survey_request);
-    EACH(survey, surveys)
-        survey->prior_hangs = first_failure->kind == FAILURE_TIMEOUT;
-    run_trials(surveys.items, surveys.count, isolation);
+    bool blames_a_file = false;
+    EACH(file, registry.files)
+        blames_a_file |= file->stops_loader;
+    look_for_culprit(&surveys, blames_a_file ? NULL : first_failure, isolation);
 
     struct report *report = report_new(arena);
     for (enum prop_id id = P_LOADER_PATH; id <= P_LOADER_EXPORTS; id++)
@@ -209,7 +227,7 @@ struct report *gather_one_by_one(const struct report *together, const struct req
         bool hung = false;
         EACH(failure, survey->report->failures)
             hung |= failure->kind == FAILURE_TIMEOUT;
-        survey->prior_hangs &= hung;
+        survey->may_have_hung &= hung;
         complete_source(report, survey, (int)(survey - surveys.items), request, isolation);
     }
     /* With no platform left, a worker with no drivers can still describe the loader. */
@@ -262,7 +280,7 @@ static void blame_exit(struct report *report, const string_list *libraries,
     }
     struct request plain = without_numbers(request);
     trial_list trials = trials_for_each(report->arena, libraries, &plain);
-    run_trials(trials.items, trials.count, isolation);
+    look_for_culprit(&trials, unexplained, isolation);
     size_t others = --report->failures.count;
     EACH(trial, trials) {
         const struct failure *alone = failure_at(trial->report, P_EXIT);

@@ -5,7 +5,7 @@
 #include "clinfo/opencl.h"
 #include "clinfo/worker.h"
 
-enum { RING_SIZE = 128 * 1024 };
+enum { RING_SIZE = 128 * 1024, LONGEST_LIBRARY_PATH = 1024 };
 
 /* Memory that the worker shares with the supervisor. A system call for each query would cost more
  * than the query, and a driver may close any descriptor, so the worker notes its calls and writes
@@ -16,12 +16,13 @@ struct shared {
     atomic_uint collected; /* set once only process exit is left */
     atomic_uint written;   /* bytes of frames, in all */
     atomic_uint consumed;
+    char crashed_in[LONGEST_LIBRARY_PATH];
     char ring[RING_SIZE];
-    char job[];
+    char instructions[];
 };
 
 /* All that a worker is told, beside its environment. */
-struct job {
+struct instructions {
     struct request request;
     struct report *report; /* so far */
     const char *loader;
@@ -34,13 +35,13 @@ struct job {
     bool skips_exit;
 };
 
-/* job.c */
-void write_job(struct text *out, struct job *job);
-struct job read_job(struct arena *arena, const char *bytes);
+/* instructions.c */
+void write_instructions(struct text *out, struct instructions *instructions);
+struct instructions read_instructions(struct arena *arena, const char *bytes);
 
 /* prepare.c: what a trial's next worker starts with. */
 struct preparation {
-    struct job job;
+    struct instructions instructions;
     string_list environment;
     enum launch_way way;
     const char *scratch; /* for the caller to remove; or NULL */
@@ -64,15 +65,50 @@ struct ending {
     bool never_started;
     enum failure_kind kind;
     int code;
+    const char *crashed_in;
+    bool still_busy;
     LIST(struct open_call) calls; /* those that may be to blame */
     const char *output;
 };
+
+/* stopwatch.c: times a worker's calls by this process's clock, as its own cannot be trusted. */
+struct stopwatch {
+    struct trial *trial;
+    const struct isolation *isolation;
+    const struct call_slot *slots;
+    struct child *child;
+    struct {
+        unsigned serial;
+        bool is_open;
+        bool is_work; /* it may build or run a kernel */
+        int64_t since;
+    } calls[CALL_SLOTS];
+    int64_t now;
+    int64_t last_progress;
+    /* The processor time that the worker had used at the last reading, and the last reading that
+     * found it busy. Both times are 0 while calls are quick. */
+    double processor_seconds;
+    int64_t read_at;
+    int64_t busy_at;
+    bool has_told_of_wait;
+    int told_of_limits; /* how many usual limits had passed at the last progress line */
+};
+/* Returns 0, or how long in milliseconds it was waited for if the worker must now be ended.
+ * `is_last` says that no other trial is left. */
+int check_time(struct stopwatch *stopwatch, bool is_last);
+/* After that: whether this slot's call is to blame. */
+bool is_overdue(const struct stopwatch *stopwatch, size_t slot, bool is_last);
+bool is_busy(const struct stopwatch *stopwatch);
+struct open_call call_in(struct arena *arena, const struct call_slot *slot);
+
+/* trial.c: EINTR or ETIMEDOUT if no more is to be tried, or else 0. */
+int reason_to_stop(const struct isolation *isolation);
 
 /* supervisor.c: one worker. NULL with trial->error set if it cannot start. */
 struct worker *start_worker(struct trial *trial, const struct isolation *isolation);
 void wait_for_workers(struct worker *const *workers, size_t count);
 /* Takes in what it has sent. True once it has ended, or has been ended. */
-bool attend(struct worker *worker, struct ending *ending);
+bool attend(struct worker *worker, bool is_last, struct ending *ending);
 void free_worker(struct worker *worker);
 
 /* recovery.c: records a failed ending and prepares the next worker; false if there is none. */

@@ -1,4 +1,4 @@
-/* Turns a trial into a worker's job, environment and scratch directory. */
+/* Turns a trial into a worker's instructions, environment and scratch directory. */
 #include "parts.h"
 
 #include <errno.h>
@@ -135,19 +135,21 @@ struct preparation prepare(struct arena *arena, const struct trial *trial,
     host.arena = arena;
     host.environment = prepared.environment =
         environment_for(arena, trial, &host, prepared.scratch);
-    prepared.job = (struct job){.request = *trial->request,
-                                .report = trial->report,
-                                .loader = setup->loader ? setup->loader : host.loader,
-                                .preloaded = host.preloaded,
-                                .libraries = setup->libraries,
-                                .source = trial->source,
-                                .replaces_drivers = setup->replaces_drivers,
-                                .bypasses_loader = setup->libraries.count > 1 && !prepared.scratch,
-                                .serial = trial->serial,
-                                .skips_exit = trial->skips_exit};
+    prepared.instructions =
+        (struct instructions){.request = *trial->request,
+                              .report = trial->report,
+                              .loader = setup->loader ? setup->loader : host.loader,
+                              .preloaded = host.preloaded,
+                              .libraries = setup->libraries,
+                              .source = trial->source,
+                              .replaces_drivers = setup->replaces_drivers,
+                              .bypasses_loader = setup->libraries.count > 1 && !prepared.scratch,
+                              .serial = trial->serial,
+                              .skips_exit = trial->skips_exit};
     if (!setup->replaces_drivers) {
-        struct registry registry = read_registry(&host, inspect_loader(&host, prepared.job.loader));
-        prepared.job.libraries = registered_libraries(arena, &registry);
+        struct registry registry =
+            read_registry(&host, inspect_loader(&host, prepared.instructions.loader));
+        prepared.instructions.libraries = registered_libraries(arena, &registry);
     }
     return prepared;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Each death costs a fresh load of all drivers, and each hang a whole time limit. */
+/* Each death costs a fresh load of all drivers, and each hang a wait. */
 enum {
     HANGS_FOR_A_DRIVER = 2,
     DEATHS_FOR_A_QUERY = 3,
@@ -104,6 +104,8 @@ static bool record(struct trial *trial, const struct ending *ending, struct open
                               .code = ending->code,
                               .place = place,
                               .call = call.call,
+                              .crashed_in = ending->crashed_in,
+                              .still_busy = ending->still_busy,
                               .detail = ending->kind == FAILURE_MALFORMED
                                             ? "the worker's messages were overwritten"
                                             : NULL});
@@ -135,7 +137,7 @@ static void ration_hangs(struct trial *trial, const struct ending *ending)
         EACH(call, ending->calls)
             hung |= call->place.platform == platform->number;
         platform->hangs += hung;
-        platform->abandoned |= hung && platform->hangs + trial->prior_hangs >= HANGS_FOR_A_DRIVER;
+        platform->abandoned |= hung && platform->hangs + trial->may_have_hung >= HANGS_FOR_A_DRIVER;
     }
 }
 

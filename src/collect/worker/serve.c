@@ -1,4 +1,4 @@
-/* The worker's side: reads the job, collects, and streams what it learns. */
+/* The worker's side: reads the instructions, collects, and streams what it learns. */
 #include "parts.h"
 
 #include <stdio.h>
@@ -90,22 +90,22 @@ static bool ignores_variables(const char *path)
     return loader.kind != LOADER_VENDOR && !reads_variables;
 }
 
-static void do_job(struct arena *arena, const struct job *job, struct shared *shared,
-                   struct call_slot *slots)
+static void carry_out(struct arena *arena, const struct instructions *instructions,
+                      struct shared *shared, struct call_slot *slots)
 {
-    struct outlet outlet = {.shared = shared, .own_copy.report = job->report};
+    struct outlet outlet = {.shared = shared, .own_copy.report = instructions->report};
     string_list environment = os_environment(arena);
-    collect(&(struct collection){.request = &job->request,
-                                 .report = job->report,
+    collect(&(struct collection){.request = &instructions->request,
+                                 .report = instructions->report,
                                  .environment = &environment,
-                                 .preloaded = job->preloaded,
-                                 .loader = job->loader,
-                                 .libraries = job->libraries,
-                                 .bypasses = job->bypasses_loader    ? any_loader
-                                             : job->replaces_drivers ? ignores_variables
-                                                                     : NULL,
-                                 .source = job->source,
-                                 .serial = job->serial},
+                                 .preloaded = instructions->preloaded,
+                                 .loader = instructions->loader,
+                                 .libraries = instructions->libraries,
+                                 .bypasses = instructions->bypasses_loader    ? any_loader
+                                             : instructions->replaces_drivers ? ignores_variables
+                                                                              : NULL,
+                                 .source = instructions->source,
+                                 .serial = instructions->serial},
             &(struct sink){send_answer, send_failure, send_registration, &outlet, slots});
     text_free(&outlet.frame);
     text_free(&outlet.own_copy.pending);
@@ -117,7 +117,7 @@ void collect_in_process(const struct trial *trial, const struct isolation *isola
     struct call_slot slots[CALL_SLOTS] = {0};
     struct preparation prepared = prepare(arena, trial, isolation);
     adopt_environment(&prepared.environment);
-    do_job(arena, &prepared.job, NULL, slots);
+    carry_out(arena, &prepared.instructions, NULL, slots);
 }
 
 void serve(struct inheritance inheritance)
@@ -125,19 +125,20 @@ void serve(struct inheritance inheritance)
     struct shared *shared = inheritance.memory;
     struct arena arena = {0};
     shared->started = true;
+    note_crashes_in(shared->crashed_in, sizeof shared->crashed_in);
     /* What a driver prints just before it dies is the best evidence. */
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stderr, NULL, _IONBF, 0);
-    struct job job = read_job(&arena, shared->job);
+    struct instructions instructions = read_instructions(&arena, shared->instructions);
     if (inheritance.channel >= 0)
         watch_this_process(inheritance.channel);
-    do_job(&arena, &job, shared, shared->slots);
+    carry_out(&arena, &instructions, shared, shared->slots);
     struct caller caller = {.slot = &shared->slots[0]};
     caller.slot->place = place_of(NULL, NULL, P_EXIT);
     caller_enter(&caller, "exit");
     shared->collected = true;
     /* LeakSanitizer cannot run in a process that is traced. */
-    if (job.skips_exit || (IS_SANITIZED && inheritance.channel >= 0))
+    if (instructions.skips_exit || (IS_SANITIZED && inheritance.channel >= 0))
         end_at_once(EXIT_SUCCESS);
     arena_free(&arena);
     /* The drivers' exit handlers run, as they would in an application. */

@@ -1,4 +1,4 @@
-/* Starts one worker, reads it, and times its calls. */
+/* Starts one worker, reads it, and tells how it ended. */
 #include "parts.h"
 
 #include <errno.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOTICE_AFTER_MS = 2000, CHUNK = 32 * 1024, MOST_WATCHED_BYTES = 8 << 20 };
+enum { CHUNK = 32 * 1024, MOST_WATCHED_BYTES = 8 << 20 };
 
 /* What came down one pipe. */
 struct intake {
@@ -25,34 +25,24 @@ struct worker {
     enum launch_way way;
     struct wire_reader reader;
     struct intake intakes[CHILD_PIPE_COUNT];
-    bool noticed;
-    /* By this process's clock: the worker's cannot be trusted. */
-    struct {
-        unsigned serial;
-        int64_t since;
-    } calls[CALL_SLOTS];
-    int64_t last_progress;
+    struct stopwatch stopwatch;
     double last_frame;
     bool is_streaming; /* so fast that it may be waiting for room */
 };
 
-static int64_t now_ms(void)
-{
-    return (int64_t)(monotonic_seconds() * 1000);
-}
-
 /* Returns errno. */
 static int launch(struct worker *worker, struct preparation *prepared)
 {
-    struct text job = {0};
-    write_job(&job, &prepared->job);
+    struct text instructions = {0};
+    write_instructions(&instructions, &prepared->instructions);
     void *memory = NULL;
-    worker->child = child_new(&worker->arena, sizeof *worker->shared + job.length, &memory);
+    worker->child =
+        child_new(&worker->arena, sizeof *worker->shared + instructions.length, &memory);
     int error = worker->child ? 0 : errno;
     worker->shared = memory;
     if (!error)
-        memcpy(worker->shared->job, job.data, job.length);
-    text_free(&job);
+        memcpy(worker->shared->instructions, instructions.data, instructions.length);
+    text_free(&instructions);
     return error ? error
                  : child_start(worker->child,
                                &(struct launch){.environment = prepared->environment,
@@ -77,12 +67,16 @@ struct worker *start_worker(struct trial *trial, const struct isolation *isolati
     worker->scratch = prepared.scratch;
     worker->way = prepared.way;
     trial->error = prepared.error ? prepared.error : launch(worker, &prepared);
-    worker->last_progress = now_ms();
+    if (trial->error) {
+        free_worker(worker);
+        return NULL;
+    }
+    worker->stopwatch = (struct stopwatch){.trial = trial,
+                                           .isolation = isolation,
+                                           .slots = worker->shared->slots,
+                                           .child = worker->child};
     worker->last_frame = monotonic_seconds();
-    if (!trial->error)
-        return worker;
-    free_worker(worker);
-    return NULL;
+    return worker;
 }
 
 void free_worker(struct worker *worker)
@@ -154,13 +148,12 @@ static void read_all(struct worker *worker)
     }
 }
 
-static struct open_call call_in(const struct worker *worker, size_t index)
+static const char *crash_site_of(const struct worker *worker)
 {
-    const struct call_slot *slot = &worker->shared->slots[index];
-    char name[CALL_NAME_SIZE];
-    memcpy(name, slot->call, sizeof name);
-    return (struct open_call){
-        slot->place, valid_utf8(worker->trial->report->arena, name, strnlen(name, sizeof name))};
+    char path[LONGEST_LIBRARY_PATH];
+    memcpy(path, worker->shared->crashed_in, sizeof path);
+    return *path ? valid_utf8(worker->trial->report->arena, path, strnlen(path, sizeof path))
+                 : NULL;
 }
 
 static const char *output_of(struct worker *worker)
@@ -190,8 +183,8 @@ static void add_watching(const struct worker *worker)
             LIST_ADD(arena, all->libraries, *library);
 }
 
-/* `overdue_ms` is the limit that a call has passed, or 0 if the worker ended by itself. */
-static struct ending finish(struct worker *worker, int overdue_ms, int64_t now)
+/* `overdue_ms` is how long a call was waited for, or 0 if the worker ended by itself. */
+static struct ending finish(struct worker *worker, int overdue_ms, bool is_last)
 {
     struct trial *trial = worker->trial;
     struct child_ending death = child_end(worker->child);
@@ -207,53 +200,20 @@ static struct ending finish(struct worker *worker, int overdue_ms, int64_t now)
     if (overdue_ms || garbled) {
         ending.kind = overdue_ms ? FAILURE_TIMEOUT : FAILURE_MALFORMED;
         ending.code = overdue_ms;
+        ending.still_busy = overdue_ms && is_busy(&worker->stopwatch);
+    } else if (death.crashed) {
+        ending.crashed_in = crash_site_of(worker);
     }
     trial->error = started ? 0 : child_setup_error(worker->child);
     trial->linker_unchanged |= worker->way == LAUNCH_EXECUTED && child_is_copy(worker->child);
     if (trial->watched)
         add_watching(worker);
-    /* Calls that were started together hang together, a moment apart. */
-    int blamed_after = overdue_ms - overdue_ms / 10;
     for (size_t i = 0; i < CALL_SLOTS; i++)
         if (worker->shared->slots[i].active &&
-            (!overdue_ms || now - worker->calls[i].since >= blamed_after))
-            LIST_ADD(trial->report->arena, ending.calls, call_in(worker, i));
+            (!overdue_ms || is_overdue(&worker->stopwatch, i, is_last)))
+            LIST_ADD(trial->report->arena, ending.calls,
+                     call_in(trial->report->arena, &worker->shared->slots[i]));
     return ending;
-}
-
-static void tell_terminal(const struct worker *worker, size_t slot, int limit_ms)
-{
-    const struct report *report = worker->trial->report;
-    const struct setup *setup = &worker->trial->setup;
-    struct open_call call = call_in(worker, slot);
-    const char *whom = setup->libraries.count == 1 ? setup->libraries.items[0] : "the drivers";
-    if ((size_t)call.place.platform < report->platforms.count)
-        whom = text_of(&report->platforms.items[call.place.platform].object, P_LIBRARY, whom);
-    struct text line = {0};
-    text_add(&line, "clinfo: waiting for ");
-    text_add_shown(&line, arena_printf(report->arena, "%s in %s", call.call, whom));
-    text_addf(&line, limit_ms ? " (up to %g s; see --timeout)\n" : " (no time limit)\n",
-              limit_ms / 1000.0);
-    write_all(STANDARD_ERROR, line.data, line.length);
-    text_free(&line);
-}
-
-/* Returns the slot whose call has been open for longest. */
-static size_t time_calls(struct worker *worker, int64_t now)
-{
-    size_t slowest = 0;
-    for (size_t i = 0; i < CALL_SLOTS; i++) {
-        const struct call_slot *slot = &worker->shared->slots[i];
-        unsigned serial = slot->serial;
-        if (serial != worker->calls[i].serial)
-            worker->last_progress = now;
-        if (serial != worker->calls[i].serial || !slot->active || !worker->calls[i].since)
-            worker->calls[i].since = now;
-        worker->calls[i].serial = serial;
-        if (worker->calls[i].since < worker->calls[slowest].since)
-            slowest = i;
-    }
-    return slowest;
 }
 
 static void pass_on_result(struct worker *worker)
@@ -263,22 +223,13 @@ static void pass_on_result(struct worker *worker)
     worker->reader.last_result.item = 0;
 }
 
-bool attend(struct worker *worker, struct ending *ending)
+bool attend(struct worker *worker, bool is_last, struct ending *ending)
 {
-    const struct isolation *isolation = worker->isolation;
-    int limit = worker->trial->timeout_ms ? worker->trial->timeout_ms : isolation->timeout_ms;
     read_all(worker);
     pass_on_result(worker);
-    int64_t now = now_ms();
-    size_t slowest = time_calls(worker, now);
-    int64_t longest = now - worker->calls[slowest].since;
-    if (isolation->tell_terminal && longest >= NOTICE_AFTER_MS && !worker->noticed) {
-        worker->noticed = true;
-        tell_terminal(worker, slowest, limit);
-    }
+    int overdue_ms = check_time(&worker->stopwatch, is_last);
     bool ended = child_has_ended(worker->child) || worker->reader.garbled;
-    if (!ended && !(limit && (longest >= limit || now - worker->last_progress >= limit)))
-        return false;
-    *ending = finish(worker, ended ? 0 : limit, now);
-    return true;
+    if (ended || overdue_ms)
+        *ending = finish(worker, ended ? 0 : overdue_ms, is_last);
+    return ended || overdue_ms;
 }

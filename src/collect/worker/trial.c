@@ -56,7 +56,7 @@ static void attend_all(struct pool *pool)
     for (size_t i = pool->running; i--;) {
         struct trial *trial = pool->trials[i];
         struct ending ending;
-        if (!attend(pool->workers[i], &ending))
+        if (!attend(pool->workers[i], pool->running + pool->waiting_count == 1, &ending))
             continue;
         free_worker(pool->workers[i]);
         pool->running--;
@@ -66,6 +66,13 @@ static void attend_all(struct pool *pool)
         if (!trial->finished)
             pool->waiting[pool->waiting_count++] = trial;
     }
+}
+
+int reason_to_stop(const struct isolation *isolation)
+{
+    if (signal_is_pending())
+        return EINTR;
+    return isolation->deadline > 0 && monotonic_seconds() >= isolation->deadline ? ETIMEDOUT : 0;
 }
 
 void run_trials(struct trial *trials, size_t count, const struct isolation *isolation)
@@ -81,7 +88,8 @@ void run_trials(struct trial *trials, size_t count, const struct isolation *isol
     }
     /* Ctrl-C waits until no worker and no scratch directory is left. */
     struct held_signals *held = hold_signals(arena);
-    while ((pool.running || pool.waiting_count) && !signal_is_pending()) {
+    int error = 0;
+    while ((pool.running || pool.waiting_count) && !(error = reason_to_stop(isolation))) {
         start_some(&pool);
         if (pool.running)
             wait_for_workers(pool.workers, pool.running);
@@ -91,7 +99,7 @@ void run_trials(struct trial *trials, size_t count, const struct isolation *isol
         free_worker(pool.workers[--pool.running]);
     release_signals(held);
     for (size_t i = 0; i < count; i++) {
-        trials[i].error = trials[i].finished ? trials[i].error : EINTR;
+        trials[i].error = trials[i].finished ? trials[i].error : error;
         trials[i].finished = true;
     }
 }

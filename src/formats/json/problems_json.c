@@ -31,6 +31,9 @@ static void put_failure(json_object *json, const struct failure *failure)
         json_put_bool(json, "unadvertised", true);
     json_put_text(json, "icd", failure->icd);
     json_put_text(json, "library", failure->library);
+    json_put_text(json, "crashed_in", failure->crashed_in);
+    if (failure->still_busy)
+        json_put_bool(json, "still_busy", true);
     json_put_text(json, "only_beside", failure->beside);
     json_put_text(json, "detail", failure->detail);
     arena_free(&scratch);
@@ -133,6 +136,8 @@ bool read_failures(struct report *report, json_object *root)
                                   .call = call,
                                   .icd = text_member(arena, json, "icd"),
                                   .library = text_member(arena, json, "library"),
+                                  .crashed_in = text_member(arena, json, "crashed_in"),
+                                  .still_busy = flag_member(json, "still_busy"),
                                   .beside = text_member(arena, json, "only_beside"),
                                   .detail = text_member(arena, json, "detail")});
     }

@@ -9,6 +9,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/procctl.h>
+#include <time.h>
 #include <unistd.h>
 
 const char *const loader_names[] = {"libOpenCL.so.1", "/usr/local/lib/libOpenCL.so.1", NULL};
@@ -38,6 +39,31 @@ void execute_program(int program, char *const *arguments, char *const *environme
 void bind_to_parent(void)
 {
     procctl(P_PID, 0, PROC_PDEATHSIG_CTL, &(int){SIGKILL});
+}
+
+int leave_keyring(void)
+{
+    return 0;
+}
+
+/* Only the leader's own. */
+double group_processor_seconds(pid_t leader)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(leader, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return -1;
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+const void *interrupted_code(const void *context)
+{
+#ifdef __x86_64__
+    return (const void *)((const ucontext_t *)context)->uc_mcontext.mc_rip;
+#else
+    (void)context;
+    return NULL;
+#endif
 }
 
 const char *library_path(struct arena *arena, void *library)

@@ -2,15 +2,18 @@
 #include "../posix/system.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #ifdef __ANDROID__
@@ -27,6 +30,7 @@ enum {
     ADD_SEALS = 1033,
     SEAL_SHRINKING = 2,
     POPULATE_FOR_WRITING = 23,
+    JOIN_SESSION_KEYRING = 1,
 };
 
 enum { ROOM_FOR_SHARING = 16 << 20 };
@@ -91,6 +95,54 @@ void bind_to_parent(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* A program that is executed by descriptor is otherwise listed under that number. */
     prctl(PR_SET_NAME, "clinfo");
+}
+
+/* Whoever holds a session keyring may read its keys, whatever their ids. A kernel without keyrings,
+ * or a seccomp filter such as Docker's, refuses this call to every library too. */
+int leave_keyring(void)
+{
+    bool has_left = syscall(SYS_keyctl, JOIN_SESSION_KEYRING, NULL) >= 0;
+    return has_left || errno == ENOSYS || errno == EPERM ? 0 : errno;
+}
+
+double group_processor_seconds(pid_t leader)
+{
+    /* Fields of /proc/PID/stat after the name. The last two times are of children that ended. */
+    enum { FIRST_TIME = 11, LAST_TIME = 14 };
+    struct arena arena = {0};
+    double ticks = -1;
+    /* A /proc that was mounted for another PID namespace has other numbers. */
+    bool is_ours = same_file("/proc/self", arena_printf(&arena, "/proc/%d", (int)getpid()));
+    string_list folders = is_ours ? glob_in(&arena, "/proc/", "[0-9]*") : (string_list){0};
+    EACH(folder, folders) {
+        if (getpgid((pid_t)strtol(base_name(*folder), NULL, 10)) != leader)
+            continue;
+        const char *line = first_line(&arena, *folder, "stat");
+        const char *after_name = line ? strrchr(line, ')') : NULL;
+        string_list fields = split(&arena, after_name ? after_name + 1 : "", " ");
+        for (size_t i = FIRST_TIME; i <= LAST_TIME && i < fields.count; i++)
+            ticks = (ticks < 0 ? 0 : ticks) + strtod(fields.items[i], NULL);
+    }
+    arena_free(&arena);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+const void *interrupted_code(const void *context)
+{
+    const mcontext_t *registers = &((const ucontext_t *)context)->uc_mcontext;
+    uintptr_t address = 0;
+#if defined(__x86_64__)
+    address = (uintptr_t)registers->gregs[REG_RIP];
+#elif defined(__i386__)
+    address = (uintptr_t)registers->gregs[REG_EIP];
+#elif defined(__aarch64__)
+    address = registers->pc;
+#elif defined(__arm__)
+    address = registers->arm_pc;
+#else
+    (void)registers;
+#endif
+    return (const void *)address; /* NOLINT(*-no-int-to-ptr) */
 }
 
 const char *library_path(struct arena *arena, void *library)

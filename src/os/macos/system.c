@@ -45,6 +45,25 @@ void bind_to_parent(void)
 {
 }
 
+int leave_keyring(void)
+{
+    return 0;
+}
+
+/* Apple's compiler is a service, so a worker that waits for it would seem idle. */
+double group_processor_seconds(pid_t leader)
+{
+    (void)leader;
+    return -1;
+}
+
+/* backtrace() has it. */
+const void *interrupted_code(const void *context)
+{
+    (void)context;
+    return NULL;
+}
+
 const char *library_path(struct arena *arena, void *library)
 {
     for (uint32_t i = 0; i < _dyld_image_count(); i++) {

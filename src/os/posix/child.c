@@ -220,6 +220,11 @@ bool child_has_ended(struct child *child)
     return death.si_pid;
 }
 
+double child_processor_seconds(const struct child *child)
+{
+    return group_processor_seconds(child->pid);
+}
+
 struct child_ending child_end(struct child *child)
 {
     int status = 0;

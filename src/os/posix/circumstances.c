@@ -59,7 +59,7 @@ static int become(const struct identity *identity)
                 (setgid(identity->gid) == 0 || is_own) && setuid(identity->uid) == 0;
     int error = done ? 0 : errno;
     free(groups);
-    return error;
+    return error ? error : leave_keyring();
 }
 
 int take_on(const struct launch *launch)

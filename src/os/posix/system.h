@@ -4,6 +4,8 @@
 
 #include "clinfo/os.h"
 
+#include <sys/types.h>
+
 /* Whether a driver can be loaded into a process that was forked and not executed. */
 extern const bool drivers_survive_fork;
 
@@ -16,6 +18,10 @@ int open_own_program(void);
 void execute_program(int program, char *const *arguments, char *const *environment);
 /* Has this process killed when its parent ends, where the system can. */
 void bind_to_parent(void);
+/* The processor time that a process group has used; negative if that is not known. */
+double group_processor_seconds(pid_t leader);
+/* The instruction that a signal interrupted, from its handler's last argument; or NULL. */
+const void *interrupted_code(const void *context);
 
 /* circumstances.c: applies all of the launch but its environment. Returns errno. */
 int take_on(const struct launch *launch);

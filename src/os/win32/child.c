@@ -120,8 +120,37 @@ void end_at_once(int status)
     _Exit(status);
 }
 
+/* An exception's filter can be given nothing, so this one variable is global. */
+static struct {
+    char *path;
+    size_t size;
+} crash;
+
+void note_crashes_in(char *path, size_t size)
+{
+    crash.path = path;
+    crash.size = size;
+}
+
+/* The system's own libraries fault on a caller's behalf. The heap may be damaged, so none is used.
+ */
+static void note_crash_at(const void *code)
+{
+    static const wchar_t *const runtime[] = {NULL, L"ntdll", L"kernelbase", L"msvcrt", L"ucrtbase"};
+    HMODULE module = NULL;
+    wchar_t path[MAX_PATH];
+    if (!crash.path || !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, code, &module))
+        return;
+    for (size_t i = 0; i < COUNT_OF(runtime); i++)
+        if (module == GetModuleHandleW(runtime[i]))
+            return;
+    if (GetModuleFileNameW(module, path, MAX_PATH))
+        WideCharToMultiByte(CP_UTF8, 0, path, -1, crash.path, (int)crash.size, NULL, NULL);
+}
+
 static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
 {
+    note_crash_at(exception->ExceptionRecord->ExceptionAddress);
     end_at_once((int)exception->ExceptionRecord->ExceptionCode);
 }
 
@@ -169,6 +198,16 @@ size_t child_read(struct child *child, enum child_pipe pipe, char *bytes, size_t
 bool child_has_ended(struct child *child)
 {
     return WaitForSingleObject(child->process, 0) == WAIT_OBJECT_0;
+}
+
+double child_processor_seconds(const struct child *child)
+{
+    const double tick = 100e-9;
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION used;
+    if (!QueryInformationJobObject(child->job, JobObjectBasicAccountingInformation, &used,
+                                   sizeof used, NULL))
+        return -1;
+    return (double)(used.TotalUserTime.QuadPart + used.TotalKernelTime.QuadPart) * tick;
 }
 
 /* A status such as exit(-1) gives has the reserved bit 28 set, and no exception does. */

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OWNER_OF_NAMESPACE = 0xb701 /* NS_GET_USERNS */, JOIN_SESSION_KEYRING = 1 };
+enum { OWNER_OF_NAMESPACE = 0xb701 /* NS_GET_USERNS */ };
 
 /* A device filter belongs to a control group, so only a member can see what it does. A line is
  * ID:CONTROLLERS:PATH. If joining fails, the unit's files are all that tells. */
@@ -97,14 +97,6 @@ static enum step take_ids(const struct identity *identity)
     return keep_only_capabilities(UINT64_MAX) ? STEP_NONE : STEP_CAPABILITIES;
 }
 
-/* Whoever holds a session keyring may read its keys, whatever their ids. A kernel without keyrings,
- * or a seccomp filter such as Docker's, refuses this call to the target's libraries too. */
-static bool leave_keyring(void)
-{
-    return syscall(SYS_keyctl, JOIN_SESSION_KEYRING, NULL) >= 0 || errno == ENOSYS ||
-           errno == EPERM;
-}
-
 /* The ids come first, as they are known by their numbers outside its user namespace. A look loads
  * nothing, and stays outside to report the owners of files by those numbers. */
 static enum step take_rights(const struct conditions *conditions, const struct identity *ours,
@@ -115,7 +107,7 @@ static enum step take_rights(const struct conditions *conditions, const struct i
         same_ids(&conditions->identity, ours) ? STEP_NONE : take_ids(&conditions->identity);
     if (failed)
         return failed;
-    if (purpose == TO_TRY && !leave_keyring())
+    if (purpose == TO_TRY && leave_keyring() != 0)
         return STEP_KEYRING;
     /* EINVAL says that enter_spaces() has left us there. */
     if (purpose == TO_TRY && users && setns(users, 0) != 0 && !(ours->uid && errno == EINVAL))

@@ -1,5 +1,6 @@
-/* A job as bytes. Each function here both writes and reads its part, so the two cannot disagree.
- * Both ends are one program, so structs go as they are, and what their pointers lead to follows. */
+/* A worker's instructions as bytes. Each function here both writes and reads its part, so the two
+ * cannot disagree. Both ends are one program, so structs go as they are, and what their pointers
+ * lead to follows. */
 #include "parts.h"
 
 #include "clinfo/check.h"
@@ -148,26 +149,30 @@ static void code_request(struct codec *codec, struct request *request)
     request->selection = selection;
 }
 
-static void code_job(struct codec *codec, struct job *job)
+static void code_instructions(struct codec *codec, struct instructions *instructions)
 {
-    CODE(codec, *job);
-    code_request(codec, &job->request);
-    job->loader = code_text(codec, job->loader);
-    job->preloaded.items = code_texts(codec, job->preloaded.items, job->preloaded.count);
-    job->libraries.items = code_texts(codec, job->libraries.items, job->libraries.count);
+    CODE(codec, *instructions);
+    code_request(codec, &instructions->request);
+    instructions->loader = code_text(codec, instructions->loader);
+    instructions->preloaded.items =
+        code_texts(codec, instructions->preloaded.items, instructions->preloaded.count);
+    instructions->libraries.items =
+        code_texts(codec, instructions->libraries.items, instructions->libraries.count);
     if (!codec->writing)
-        job->report = report_new(codec->arena);
-    code_report(codec, job->report, job->source);
+        instructions->report = report_new(codec->arena);
+    code_report(codec, instructions->report, instructions->source);
 }
 
-void write_job(struct text *out, struct job *job)
+void write_instructions(struct text *out, struct instructions *instructions)
 {
-    code_job(&(struct codec){.writing = true, .out = out, .arena = job->report->arena}, job);
+    code_instructions(
+        &(struct codec){.writing = true, .out = out, .arena = instructions->report->arena},
+        instructions);
 }
 
-struct job read_job(struct arena *arena, const char *bytes)
+struct instructions read_instructions(struct arena *arena, const char *bytes)
 {
-    struct job job = {0};
-    code_job(&(struct codec){.in = bytes, .arena = arena}, &job);
-    return job;
+    struct instructions instructions = {0};
+    code_instructions(&(struct codec){.in = bytes, .arena = arena}, &instructions);
+    return instructions;
 }
