@@ -214,8 +214,9 @@ enum status run_command(struct arena *arena, const struct options *options)
                               .json = options->json ? json_object_new_object() : NULL,
                               .junit = options->junit ? &junit : NULL};
     open_output(&command);
-    /* Some programs read JSON through a pseudo-terminal, where stderr is mixed into it. */
-    bool may_chat = command.err.width && !(options->json && command.out.width);
+    /* Some programs read JSON through a pseudo-terminal, where stderr is mixed into it. A line
+     * of progress names a driver by its path. */
+    bool may_chat = command.err.width && !options->redact && !(options->json && command.out.width);
     command.isolation = (struct isolation){.host = &command.host,
                                            .timeout_ms = options->timeout_ms,
                                            .waits_while_busy = !options->timeout_was_given,
@@ -227,5 +228,7 @@ enum status run_command(struct arena *arena, const struct options *options)
         write_json(&command, status);
     if (options->junit && !write_junit(&command, status))
         status = STATUS_TROUBLE;
-    return close_output(&command) ? status : STATUS_TROUBLE;
+    bool written = close_output(&command);
+    redactor_free(&command.redactor);
+    return written ? status : STATUS_TROUBLE;
 }
