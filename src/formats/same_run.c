@@ -16,7 +16,6 @@ static bool answers_agree(const struct answer *a, const struct answer *b)
     return answers_equal(&respaced, b);
 }
 
-/* The rows that the forms of one machine's output give differently are left out. */
 static bool objects_agree(const struct object *a, const struct object *b)
 {
     EACH_PROP_OF(id, a->scope) {
@@ -105,6 +104,9 @@ enum run_relation relation_of_run(const struct dump *other, const struct dump *f
         return RUN_DIFFERS;
     if (was_mended(other, fullest))
         return RUN_WAS_EMPTY;
+    /* A host, results and findings are not compared here. */
+    if (other->report->source == SOURCE_SAVED || other->report->runs || other->report->diagnosis)
+        return RUN_DIFFERS;
     /* A list has all devices and few rows, and -d has one device and all rows. */
     bool agrees =
         fits_in(other->report, fullest->report) ||

@@ -119,6 +119,12 @@ class Runs(_Files):
                 self.assertIn("left out the run at line", result.err)
         self.assertIn("left out", self.read(f"{raw}\n{whole}").err)
 
+    def test_a_saved_report_does_not_give_way(self):
+        self.add("mali", ODROID)
+        plain, saved = self.clinfo("--json").out, self.clinfo("--save", "-").out
+        self.assertIn("left out", self.read(plain + plain).err)
+        self.assertIn("2 runs", self.read(saved + saved, status=2).err)
+
     def test_a_device_is_fuller_than_a_list(self):
         self.add("mali", ODROID)
         listed, device = self.clinfo("-l").out, self.clinfo("-d", "0:0").out

@@ -79,6 +79,11 @@ static size_t tag_length(const char *text)
     return text[end] == ']' && end > slash + 1 ? end + 1 : 0;
 }
 
+static bool ends_word(char c)
+{
+    return !c || c == ' ' || c == '\t' || c == '\n' || c == '\v';
+}
+
 struct labelled find_label(const label_index *index, const char *line)
 {
     struct labelled found = {0};
@@ -88,7 +93,7 @@ struct labelled find_label(const label_index *index, const char *line)
     size_t length = 0;
     size_t first = 0;
     for (const char *at = line + tag; *(at += strspn(at, " \t")) && *at != '\n' && *at != '\v';) {
-        while (length + 2 < sizeof key && !strchr(" \t\n\v", *at))
+        while (length + 2 < sizeof key && !ends_word(*at))
             key[length++] = *at++;
         key[length] = '\0';
         for (size_t end = index->count; first < end;) {

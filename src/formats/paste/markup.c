@@ -162,7 +162,9 @@ void strip_markup(char *bytes, size_t size)
     unsigned char previous = 0;
     for (const char *at = bytes; at < bytes + size;) {
         struct piece piece = {0};
-        if (*at == ESCAPE || *at == '^')
+        if ((*at >= 'a' && *at <= 'z') || *at == ' ') /* most of any text */
+            piece = (struct piece){1, *at};
+        else if (*at == ESCAPE || *at == '^')
             piece = terminal_code(at);
         else if (strings && (*at == '\\' || *at == '"'))
             piece = spelt(in_strings, COUNT_OF(in_strings), at);
