@@ -29,6 +29,7 @@ struct result {
     const struct workload *workload;
     enum task_status status;
     bool warns;         /* it passed, and `detail` tells of a fault that spoils no result */
+    bool timed_out;     /* it failed by running out of time, so nothing is known of its result */
     const char *detail; /* why it failed or was skipped, or a remark; may be empty or have lines */
     double value;       /* where has_figure() */
     double host_value;  /* the same work on one core of the host, or 0 */
@@ -60,6 +61,8 @@ bool results_pass(result_list results);
 /* There is a device, and each passes. */
 bool devices_pass(const chosen_list *devices, enum run_kind kind);
 bool has_figure(const struct result *result);
+/* Its status as a person reads it. */
+const char *status_text(const struct result *result);
 /* True of a time, and false of a rate. */
 bool lower_is_better(const struct workload *workload);
 /* To three digits, or as a whole number. */

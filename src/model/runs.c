@@ -87,6 +87,11 @@ const char *figure_text(struct arena *arena, double value)
     return arena_printf(arena, value >= 99.95 ? "%.0f" : value >= 0.001 ? "%#.3g" : "%.6f", value);
 }
 
+const char *status_text(const struct result *result)
+{
+    return result->timed_out ? "out of time" : task_status_names[result->status];
+}
+
 const char *result_text(struct arena *arena, const struct result *result)
 {
     if (has_figure(result))
@@ -94,9 +99,9 @@ const char *result_text(struct arena *arena, const struct result *result)
                             result->workload->unit);
     int length = (int)strcspn(result->detail, "\r\n");
     if (!length || (result->status == TASK_PASSED && !result->warns))
-        return task_status_names[result->status];
-    return arena_printf(arena, "%s%s %.*s", task_status_names[result->status],
-                        result->warns ? ", but" : ":", length, result->detail);
+        return status_text(result);
+    return arena_printf(arena, "%s%s %.*s", status_text(result), result->warns ? ", but" : ":",
+                        length, result->detail);
 }
 
 static const char *cause_of_death(const struct report *report, struct place place)
@@ -121,12 +126,17 @@ struct result task_result(const struct report *report, const struct chosen *chos
                                .host_value = (double)answer->numbers[TASK_HOST_VALUE] / 1e6,
                                .elements = answer->numbers[TASK_ELEMENTS]};
     if (answer->state == ANSWER_NOT_ASKED || answer->state == ANSWER_SKIPPED)
-        return (struct result){.status = TASK_SKIPPED, .detail = "the driver had failed too often"};
+        return (struct result){.status = TASK_SKIPPED,
+                               .detail = chosen->platform->hangs
+                                             ? "the driver had run out of time too often"
+                                             : "the driver had failed too often"};
     if (answer->state == ANSWER_ERROR)
         return (struct result){.status = TASK_SKIPPED,
                                .detail = "libOpenCL lacks the functions to run kernels"};
     struct place place = place_of(chosen->platform, chosen->device, (int)(PROP_COUNT + index));
-    return (struct result){.status = TASK_FAILED, .detail = cause_of_death(report, place)};
+    return (struct result){.status = TASK_FAILED,
+                           .timed_out = answer->state == ANSWER_TIMED_OUT,
+                           .detail = cause_of_death(report, place)};
 }
 
 void set_run_time(struct report *report, enum run_kind kind, const char *time)

@@ -175,8 +175,7 @@ static struct cell outcome_cell(struct arena *arena, const struct part *device,
         return (struct cell){.text = figure_text(arena, figure),
                              .note = outcome->workload->unit,
                              .share = figure / largest};
-    return (struct cell){.text = task_status_names[outcome->status],
-                         .colour = colours[outcome->status]};
+    return (struct cell){.text = status_text(outcome), .colour = colours[outcome->status]};
 }
 
 static void add_workload(struct builder *builder, const struct result *like)

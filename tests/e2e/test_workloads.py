@@ -49,6 +49,17 @@ class Mock(_Workloads):
         self.assertIn("timed out", results.pop("host-structs")["detail"])
         self.assertEqual({result["detail"].split()[0] for result in results.values()}, {"element"})
 
+    def test_running_out_of_time_is_neither_a_pass_nor_a_wrong_result(self):
+        self.add("mali", "on clBuildProgram computes 60000\n" + ONE_MALI)
+        saved = self.folder / "saved.json"
+        self.clinfo("--self-test", "--timeout", "0.5", "--save", saved, status=1)
+        text = " ".join(self.clinfo("--from", saved, "--self-test", status=1).out.split())
+        self.assertIn("out of time: clBuildProgram on device 0:0 timed out after 0.5 s", text)
+        self.assertIn("This device ran out of time", text)
+        self.assertNotIn("fail", text.replace("0 failed", ""))
+        result = self.results("self-test", "--from", saved, status=1)["vector-add"]
+        self.assertEqual((result["status"], result["timed_out"]), ("failed", True))
+
     def test_skips_have_reasons(self):
         lacking = "CL_DEVICE_IMAGE_SUPPORT = 0\nCL_DEVICE_EXTENSIONS = x\n"
         lacking += "CL_DEVICE_VERSION = OpenCL 1.0 x\n"

@@ -14,6 +14,8 @@ static void put_result(json_object *json, const struct result *result)
     json_put_text(json, "status", task_status_names[result->status]);
     if (result->warns)
         json_put_bool(json, "warning", true);
+    if (result->timed_out)
+        json_put_bool(json, "timed_out", true);
     json_put_text(json, "detail", *result->detail ? result->detail : NULL);
     if (!has_figure(result))
         return;
@@ -101,6 +103,8 @@ static bool read_result(struct arena *arena, enum run_kind kind, json_object *js
     while (strcmp(status, task_status_names[result->status]) != 0)
         if (++result->status > TASK_SKIPPED)
             return false;
+    result->timed_out = result->status == TASK_FAILED &&
+                        json_object_get_boolean(member(json, "timed_out", json_type_boolean));
     return !has_figure(result) || result->value >= 0;
 }
 

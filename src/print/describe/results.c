@@ -35,7 +35,7 @@ static void describe_outcome(struct block *row, const struct result *result)
     size_t first_line = strcspn(result->detail, "\n");
     row->subject = arena_printf(row->arena, "%-*s", workload->unit ? 21 : 27, workload->title);
     row->colour = result->warns ? YELLOW : colours[result->status];
-    row->label = task_status_names[result->status];
+    row->label = status_text(result);
     row->joint = first_line && result->warns ? ", but " : NULL;
     row->text = arena_copy_n(row->arena, result->detail, first_line);
     if (result->detail[first_line])
@@ -44,13 +44,18 @@ static void describe_outcome(struct block *row, const struct result *result)
 
 static void describe_conclusion(struct block *card, result_list results)
 {
-    size_t failed = count_results(results, TASK_FAILED);
+    size_t late = 0;
+    EACH(result, results)
+        late += result->timed_out;
+    size_t failed = count_results(results, TASK_FAILED) - late;
     doc_line(card, results_pass(results) ? GREEN : RED,
              results_pass(results) ? "This device computes correctly"
              : failed              ? "This device has failed"
-                                   : "This device could run nothing",
-             arena_printf(card->arena, "(%zu passed, %zu failed, %zu skipped).",
+             : late ? "This device ran out of time, and may or may not compute correctly"
+                    : "This device could run nothing",
+             arena_printf(card->arena, "(%zu passed, %zu failed, %s%zu skipped).",
                           count_results(results, TASK_PASSED), failed,
+                          late ? arena_printf(card->arena, "%zu out of time, ", late) : "",
                           count_results(results, TASK_SKIPPED)))
         ->joint = " ";
     if (card->colour == YELLOW)
