@@ -57,6 +57,7 @@ class Machines(_Files):
     def test_each_is_read_apart(self):
         for names, prefix in (
             (("gpu-a.lab", "big7", "n3"), "{}: "),
+            (("10.0.0.1", "10.0.0.2", "10.0.1.1"), "{}: "),
             (("0", "1", "10"), "{:>2}: "),
             (("web-1", "web-2", "db-1"), "> {:6} | "),
             (("one", "two", "three"), "{}\t"),
@@ -69,6 +70,11 @@ class Machines(_Files):
                 for place in line, name:
                     result = self.clinfo("--from", f"{path}:{place}", "--raw")
                     self.assertEqual(result.out, self.read(text, "--raw").out)
+
+    def test_a_filter_after_pdsh_is_each_machine_s(self):
+        lines = interleaved(dict.fromkeys(("n1", "n2"), grep("Platform", LIST)))
+        path = self.write("all", f"$ pdsh -a clinfo -l | grep Platform\n{lines}")
+        self.assertIn("only a part", self.clinfo("--from", f"{path}:n2", "-l").err)
 
     def test_equal_machines_stay_two(self):
         self.assertIn("2 runs", self.read(interleaved({"n1": OLD, "n2": OLD}), status=2).err)

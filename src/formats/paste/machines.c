@@ -1,5 +1,6 @@
 #include "machines.h"
 
+#include "around.h"
 #include "clinfo/lookup.h"
 #include "clinfo/read.h"
 #include "lines.h"
@@ -66,6 +67,13 @@ static bool shows_dump(const label_index *labels, const char *text)
            starts_with(text, "ERROR: clGet");
 }
 
+/* Such as 12 or a log's 1.25, and no address. */
+static bool is_a_number(struct named_line line)
+{
+    return line.length && strspn(line.name, "0123456789.") == line.length &&
+           memchr(line.name, '.', line.length) == find_last_byte(line.name, line.length, '.');
+}
+
 /* Returns whether most lines of dumps have a name. */
 static bool find_machines(struct sorter *sorter, const label_index *labels, const char *text)
 {
@@ -79,8 +87,7 @@ static bool find_machines(struct sorter *sorter, const label_index *labels, cons
          at = line_after(at)) {
         struct named_line line = name_of(at);
         /* Tasks count from 0, and the lines of `grep -n` or `cat -n` from 1. */
-        if (!shows_dump(labels, line.rest) ||
-            (line.length && !has_task_0 && strspn(line.name, "0123456789.") == line.length))
+        if (!shows_dump(labels, line.rest) || (!has_task_0 && is_a_number(line)))
             continue;
         *(line.length ? &named : &nameless) += 1;
         if (line.length)
@@ -113,6 +120,9 @@ machine_texts split_by_machine(struct arena *arena, const label_index *labels, c
         number += start[length] == '\n';
         previous = machine;
     }
+    bool filtered = filters_clinfo(text_string(&nameless->text));
+    EACH(machine, sorter.machines)
+        (*machine)->filtered = filtered && *machine != nameless;
     if (sorter.machines.count > 2)
         return sorter.machines;
     EACH(machine, sorter.machines)

@@ -8,6 +8,7 @@ struct machine_text {
     const char *name;            /* NULL for the lines that have none */
     struct text text;            /* without the name; the caller frees it */
     LIST(unsigned) line_numbers; /* in the whole text, from 1 */
+    bool filtered;               /* the command that ran on all machines has left lines out */
 };
 typedef LIST(struct machine_text *) machine_texts;
 

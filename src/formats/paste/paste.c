@@ -23,7 +23,7 @@ static size_t narrow_to_dumps(char **bytes, size_t *size)
     static const char *const words[] = {"Platform", "platforms", "PLATFORM",
                                         "Device",   "DEVICE",    "clinfo"};
     size_t first = *size, last = 0;
-    if (*size <= 2 * MARGIN)
+    if (*size / 2 <= MARGIN)
         return 0;
     for (size_t i = 0; i < COUNT_OF(words); i++)
         for (const char *at = *bytes;
@@ -72,7 +72,7 @@ dump_list read_paste(const struct reading *reading, char *bytes, size_t size, co
         struct machine_text *machine = *each;
         char *text = machine == &whole ? bytes : machine->text.data;
         dump_list runs = room && text
-                             ? runs_in_text(reading, &labels, text, machine->name, &room, problem)
+                             ? runs_in_text(reading, &labels, text, machine, &room, problem)
                              : (dump_list){0};
         EACH(run, runs) {
             unsigned *unread = &run->report->pasted->first_unread_line;

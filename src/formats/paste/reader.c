@@ -343,8 +343,9 @@ static void read_any_line(struct reader *reader)
 }
 
 dump_list runs_in_text(const struct reading *reading, const label_index *labels, char *text,
-                       const char *name, size_t *room, const char **problem)
+                       const struct machine_text *machine, size_t *room, const char **problem)
 {
+    const char *name = machine->name;
     struct arena scratch = {0};
     struct reader reader = {.found = {.arena = reading->arena,
                                       .scratch = &scratch,
@@ -352,7 +353,9 @@ dump_list runs_in_text(const struct reading *reading, const label_index *labels,
                                       .messages.arena = reading->arena},
                             .reading = reading,
                             .labels = labels,
-                            .ran = name ? RAN_CLINFO : RAN_UNKNOWN};
+                            .ran = machine->filtered ? RAN_FILTER
+                                   : name            ? RAN_CLINFO
+                                                     : RAN_UNKNOWN};
     struct runs_found *found = &reader.found;
     strip_prefixes(labels, text);
     break_run_on_lines(labels, text);

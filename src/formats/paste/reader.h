@@ -3,11 +3,11 @@
 #define CLINFO_PASTE_READER_H
 
 #include "clinfo/read.h"
-#include "labels.h"
+#include "machines.h"
 
 /* The text has no markup, and is changed. `room` is for platforms and devices; it is 0 once a limit
  * is passed. A machine with a name is a run even if it printed no dump. */
 dump_list runs_in_text(const struct reading *reading, const label_index *labels, char *text,
-                       const char *name, size_t *room, const char **problem);
+                       const struct machine_text *machine, size_t *room, const char **problem);
 
 #endif
