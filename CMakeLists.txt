@@ -94,6 +94,8 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(src/layer/layer.cmake)
 endif()
+# A crash is traced back from this file's signal handler.
+set_source_files_properties(src/os/posix/crash.c PROPERTIES COMPILE_OPTIONS -funwind-tables)
 add_library(clinfo-core STATIC ${sources})
 target_include_directories(clinfo-core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(clinfo-core PRIVATE

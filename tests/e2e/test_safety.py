@@ -308,10 +308,9 @@ class FoundLibraries(DoctorTest):
 
     def test_a_missing_folder_that_others_could_make(self):
         self.lay_out()
-        (self.root / "opt/first").symlink_to(self.root / "uploads/not-yet")
-        self.make_directory("uploads")
+        (self.root / "opt/first").symlink_to(self.folder / "not-yet")
         self.assertTrue(self.is_run())
-        self.open_to_all("uploads")
+        self.folder.chmod(0o1777)
         self.assertFalse(self.is_run())
 
     def test_a_folder_that_another_account_owns(self):

@@ -73,8 +73,9 @@ static void on_crash(int number, siginfo_t *details, void *context)
         sigprocmask(SIG_SETMASK, &same.sa_mask, NULL);
         alarm(SECONDS_TO_LOOK);
         const char *library = crashed_library(context);
-        if (library && strlen(library) < crash.size)
-            memcpy(crash.path, library, strlen(library) + 1);
+        /* A driver's own child may have crashed earlier, and left its note. */
+        library = library && strlen(library) < crash.size ? library : "";
+        memcpy(crash.path, library, strlen(library) + 1);
     }
     signal(crash.first_signal, SIG_DFL);
     kill(getpid(), crash.first_signal);
