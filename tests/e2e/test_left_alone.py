@@ -202,6 +202,12 @@ class Programs(_Alone):
             document = self.clinfo("--doctor", "--json", "--", *command, status=None).json
             self.assertEqual(document["application"]["program"]["path"], str(chosen), command)
 
+    def test_a_driver_that_is_preloaded_before_a_loader_is_what_it_uses(self):
+        if not shutil.which("oclgrind") or not shutil.which("clpeak"):
+            self.skipTest("oclgrind or clpeak is not installed")
+        document = self.doctor("--", "oclgrind", "clpeak", "-d", "99", status=None)
+        self.assertIn("oclgrind", document["application"]["program"]["loader"])
+
 
 class Words(_Alone):
     def test_lines_about_opencl_are_kept_and_the_streams_stay_what_they_are(self):
@@ -236,3 +242,15 @@ class Words(_Alone):
         ]
         said = self.run_of(*PYTHON, f"print(*{lines}, sep='\\n', end='')")["said"]
         self.assertEqual(said, [lines[0], *lines[-19:-1], lines[-1][:300]])
+
+    def test_a_limit_counts_beside_trouble_and_kernel_source_never_does(self):
+        lines = [
+            "memory: 3 MB",
+            "insufficient memory",
+            "x = device_value",
+            "    ^~~",
+            "gpu[0] = 1;",
+        ]
+        words = [word for line in lines for word in ("say", line)]
+        said = self.run_of(self.program, *LIST, *words)["said"]
+        self.assertEqual(said, ["1 devices", "insufficient memory"])

@@ -107,6 +107,8 @@ static const char *obstacle_in(const char *path)
 /* As the C library's function returns. */
 static int run_in(const struct launch *launch, const char *path, char *const *environment)
 {
+    const char *audit = environment ? environment[place_of(environment, "LD_AUDIT=")] : NULL;
+    bool has_library = audit && strstr(audit, layer.path);
     if (launch->spawn) {
         pid_t child = 0;
         int error = launch->spawn(&child, launch->name, launch->actions, launch->attributes,
@@ -114,11 +116,11 @@ static int run_in(const struct launch *launch, const char *path, char *const *en
         if (!error && launch->child)
             *launch->child = child;
         if (!error && path)
-            notify(NOTICE_SPAWNED, child, 0, path);
+            notify(NOTICE_SPAWNED, child, has_library, path);
         return error;
     }
     if (path)
-        notify(NOTICE_EXECUTES, 0, 0, path);
+        notify(NOTICE_EXECUTES, 0, has_library, path);
     if (launch->file)
         real.fexecve(*launch->file, launch->arguments, environment);
     else

@@ -41,6 +41,13 @@ static bool reach_clinfo(int connection, enum notice_kind kind)
     return result == 0 && is_clinfo(connection, kind);
 }
 
+/* These two come with every program that a script runs, and need nothing of /proc. */
+static bool can_go_on(enum notice_kind kind, const char *text)
+{
+    return kind == NOTICE_CHILD_ENDED ||
+           (kind == NOTICE_LOADED && *text == '/' && !strstr(text, "libOpenCL"));
+}
+
 void notify(enum notice_kind kind, int child, int number, const char *text)
 {
     int error = errno;
@@ -54,8 +61,9 @@ void notify(enum notice_kind kind, int child, int number, const char *text)
         char nothing;
         ssize_t result =
             sendmsg(connection, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
-        while (result >= 0 && (result = recv(connection, &nothing, 1, 0)) < 0 && errno == EINTR)
-            result = 0;
+        bool waits = result >= 0 && !can_go_on(kind, text);
+        while (waits && (result = recv(connection, &nothing, 1, 0)) < 0 && errno == EINTR) {
+        }
         listener.is_gone = result < 0 && errno == EAGAIN;
     }
     if (connection >= 0)

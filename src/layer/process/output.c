@@ -4,6 +4,8 @@
 
 #include "../opencl/layer.h"
 
+#include "clinfo/said.h"
+
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -26,6 +28,7 @@ static struct {
 
 static struct stream {
     atomic_flag is_busy;
+    bool has_just_said;
     time_t second;
     size_t bytes;
     size_t lines;
@@ -48,30 +51,39 @@ static bool names_a_function(const char *line)
     return false;
 }
 
+static bool looks_like_source(const char *line, size_t length)
+{
+    return (length && strchr(";{", line[length - 1])) || strstr(line, "#pragma") ||
+           strstr(line, "#define") || strstr(line, "kernel void");
+}
+
 static bool is_worth_quoting(const char *line)
 {
-    static const char *const words[] = {"device", "gpu", "platform", "driver", "cl_", "ocl"};
-    bool has_opencl = has_sought_loader || layer.process;
-    char lower[LONGEST_SAID_LINE + 1];
-    size_t length = 0;
-    do
-        lower[length] =
-            (char)(line[length] >= 'A' && line[length] <= 'Z' ? line[length] | ' ' : line[length]);
-    while (line[length++]);
-    for (size_t i = 0; has_opencl && i < COUNT_OF(words); i++)
-        if (strstr(lower, words[i]))
-            return true;
-    return strstr(lower, "opencl") || (has_opencl && names_a_function(line));
+    static const char *const opencl[] = {"opencl", NULL};
+    static const char *const device[] = {"opencl", "device", "gpu", "platform",
+                                         "driver", "cl_",    "ocl", NULL};
+    static const char *const limits[] = {
+        "memory", "kernel", "image",  "work group", "work-group", "workgroup", "double", "fp64",
+        "fp16",   "build",  "compil", "context",    "extension",  "cpu",       NULL};
+    if (!has_sought_loader && !layer.process)
+        return line_has_any(line, opencl);
+    return line_has_any(line, device) || names_a_function(line) ||
+           (line_has_any(line, limits) && tells_of_trouble(line));
 }
 
 static void end_line(struct stream *stream)
 {
+    const char *line = stream->line;
     stream->line[stream->length] = 0;
+    /* A compiler puts a caret under the source that it quotes. */
+    if (stream->has_just_said && strchr(line, '^') && !line[strspn(line, " \t^~|")])
+        notify(NOTICE_QUOTED_SOURCE, 0, 0, "");
+    stream->has_just_said = stream->lines < MOST_LINES_A_SECOND && is_worth_quoting(line) &&
+                            !looks_like_source(line, stream->length);
+    stream->lines += stream->has_just_said;
     stream->length = 0;
-    if (stream->lines < MOST_LINES_A_SECOND && is_worth_quoting(stream->line)) {
-        stream->lines++;
-        notify(NOTICE_SAYS, 0, 0, stream->line);
-    }
+    if (stream->has_just_said)
+        notify(NOTICE_SAYS, 0, 0, line);
 }
 
 static void overhear(int file, const char *bytes, ssize_t size)

@@ -22,7 +22,7 @@ struct stand_in {
     }
 
 /* notify.c */
-/* Returns once clinfo has dealt with it. */
+/* Does nothing if no clinfo listens. */
 void notify(enum notice_kind kind, int child, int number, const char *text);
 
 /* Each list ends with an entry that has no name. */

@@ -44,7 +44,7 @@ static pid_t start(const struct target_choice *choice, const string_list *enviro
 }
 
 /* Returns whether any process is left. */
-static bool reap(struct watch *watch, struct job *job)
+static bool reap(struct watch *watch, struct job *job, int listener)
 {
     int status = 0;
     pid_t pid;
@@ -54,6 +54,7 @@ static bool reap(struct watch *watch, struct job *job)
                 stop_likewise(job, WSTOPSIG(status));
             continue;
         }
+        take_notices(watch, listener); /* its last ones */
         if (pid == job->witness)
             job->witness = 0;
         if (pid == job->command) {
@@ -95,14 +96,14 @@ static void watch_to_the_end(struct watch *watch, struct job *job, int listener)
         ppoll(files, COUNT_OF(files),
               &(struct timespec){.tv_nsec = (long)((next_poll - now) * 1e9)}, NULL);
         if (files[1].revents) {
-            take_notice(watch, listener);
+            take_notices(watch, listener);
             double soon = now + time_to_next_poll(watch);
             next_poll = soon < next_poll ? soon : next_poll;
         }
         if (files[0].revents) {
             take_signals(job);
             watch->run->interrupted |= job->command && job->requests_to_end;
-            any_left = reap(watch, job);
+            any_left = reap(watch, job, listener);
         }
     }
 }

@@ -32,9 +32,10 @@ static void start_program(struct watch *watch, struct watched *process)
     note_script(process);
 }
 
-static void expect_program(struct watched *process, const char *path)
+static void expect_program(struct watched *process, const struct notice *notice)
 {
-    process->next_program = *path ? arena_copy(&process->arena, path) : NULL;
+    process->next_program = *notice->text ? arena_copy(&process->arena, notice->text) : NULL;
+    process->expects_notice = notice->number;
     process->started_at = monotonic_seconds();
 }
 
@@ -48,7 +49,7 @@ static void take_news_of_child(struct watch *watch, const struct watched *parent
         end_process(watch, child ? child : add_process(watch, notice->child, parent),
                     notice->number);
     else if (!child && (child = find_process(watch, notice->child)))
-        expect_program(child, notice->text);
+        expect_program(child, notice);
 }
 
 /* A library is never credited to rights that the process had given up by then. */
@@ -85,8 +86,12 @@ static void apply(struct watch *watch, struct watched *process, uid_t user,
         keep_said(&process->arena, &process->said, notice->text);
         keep_said(watch->arena, &watch->run->said, notice->text);
         break;
+    case NOTICE_QUOTED_SOURCE:
+        process->said.count -= process->said.count > 0;
+        watch->run->said.count -= watch->run->said.count > 0;
+        break;
     case NOTICE_EXECUTES:
-        expect_program(process, notice->text);
+        expect_program(process, notice);
         break;
     case NOTICE_SPAWNED:
     case NOTICE_CHILD_ENDED:
@@ -98,12 +103,9 @@ static void apply(struct watch *watch, struct watched *process, uid_t user,
     }
 }
 
-void take_notice(struct watch *watch, int listener)
+static void take_notice(struct watch *watch, int connection)
 {
     static const struct timeval patience = {.tv_sec = 1}; /* the sender may have been stopped */
-    int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (connection < 0)
-        return;
     struct ucred sender = {0};
     socklen_t size = sizeof sender;
     struct notice notice = {0};
@@ -113,4 +115,12 @@ void take_notice(struct watch *watch, int listener)
     if (process && recv(connection, &notice, sizeof notice - 1, 0) > 0)
         apply(watch, process, sender.uid, &notice);
     close(connection);
+}
+
+void take_notices(struct watch *watch, int listener)
+{
+    for (int taken = 0, connection;
+         taken < SOMAXCONN && (connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;
+         taken++)
+        take_notice(watch, connection);
 }

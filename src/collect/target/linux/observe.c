@@ -90,9 +90,12 @@ void note_asking(struct watched *process, const char *library)
     struct usage *usage = &process->usage;
     if (usage->use == USE_ASKED || !advance(process, USE_ASKED))
         return;
-    /* Programs on Mali boards link to the driver itself, and Oclgrind is preloaded. */
-    if (*library && !usage->loader)
-        usage->loader = arena_copy(&process->arena, absolute(&process->arena, process, library));
+    /* Programs on Mali boards link to the driver itself, and Oclgrind is preloaded. Any other
+     * library before a loader is taken for a shim, which passes the calls on. */
+    struct arena *arena = &process->arena;
+    if (*library && (!usage->loader || is_loader_name(library) || strstr(library, "oclgrind") ||
+                     family_of(arena, library) != FAMILY_OTHER))
+        usage->loader = arena_copy(arena, absolute(arena, process, library));
     const char *steered = variable_in(&process->conditions.environment, "OCL_ICD_VENDORS");
     if (steered && *steered == '/' && path_exists(steered))
         keep(process, &usage->icd_files, steered, MOST_KEPT);

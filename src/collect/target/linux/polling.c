@@ -10,6 +10,7 @@ enum { MOST_NEW_IDS = 4096, MOST_ANCESTORS = 256 };
 
 /* In seconds. */
 static const double quickest_poll = 0.0002;
+static const double patient_poll = 0.005; /* of a program that will most likely send a notice */
 static const double slowest_poll = 0.1;
 static const double time_to_start = 0.5;  /* for a new program to send its first notice */
 static const double time_to_report = 0.5; /* for a parent to tell how its child ended */
@@ -113,7 +114,8 @@ double time_to_next_poll(const struct watch *watch)
     double now = monotonic_seconds();
     double pause = slowest_poll;
     for (const struct watched *process = watch->running; process; process = process->next) {
-        double fitting = (now - process->started_at) / 50;
+        bool is_expected = process->next_program && process->expects_notice;
+        double fitting = is_expected ? patient_poll : (now - process->started_at) / 50;
         if ((process->is_polled || process->next_program) && !process->gone_at && fitting < pause)
             pause = fitting > quickest_poll ? fitting : quickest_poll;
     }

@@ -1,22 +1,11 @@
 /* Keeps the few lines of a program's output that are most likely to give a reason. */
 #include "watched.h"
 
-#include "clinfo/notice.h"
+#include "clinfo/said.h"
 
 #include <ctype.h>
 
 enum { MOST_LINES = 20 };
-
-static bool tells_of_trouble(const char *line)
-{
-    static const char *const words[] = {
-        "error",    "fail",    "no ",  "not ", "n't",    "unable", "invalid",   "insufficient",
-        "disabled", "discard", "skip", "warn", "unsupp", "fall",   "more than", "missing"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (find_ignoring_case(line, words[i]))
-            return true;
-    return false;
-}
 
 /* Without the colours that a program adds on a terminal, and with single spaces. */
 static void add_plainly(struct text *plain, const char *line)

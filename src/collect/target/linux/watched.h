@@ -19,6 +19,7 @@ struct watched {
     bool is_polled;           /* it has not loaded our library */
     bool forked_late;         /* it is a copy of a process that had asked for platforms */
     const char *next_program; /* that it is about to run, or NULL */
+    bool expects_notice;      /* of that program's start */
     double started_at;        /* of `next_program`, once there is one */
     double advanced_at;       /* when it got as far with OpenCL as it has */
     double gone_at;           /* or 0 */
@@ -81,7 +82,7 @@ double time_to_next_poll(const struct watch *watch);
 /* notices.c */
 /* The listening socket, or -1 with errno set. */
 int listen_for_notices(const char *library);
-/* Takes one, if one is waiting. */
-void take_notice(struct watch *watch, int listener);
+/* Takes those that are waiting. */
+void take_notices(struct watch *watch, int listener);
 
 #endif
