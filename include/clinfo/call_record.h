@@ -87,6 +87,7 @@ struct recorded_failure {
 /* A thread holds one for as long as it is in a call. */
 struct recorded_call {
     _Alignas(CACHE_LINE) atomic_uint function;
+    uint32_t began;  /* as time() gives it, or 0 */
     uint64_t device; /* a handle, if the call has one */
     uint64_t count;  /* of the calls that have passed through here */
 };

@@ -47,6 +47,7 @@ struct seen_query {
 struct seen_call {
     const char *function;
     int device;
+    unsigned seconds; /* that one which waits or builds had been running when the watch ended */
     int error;
     unsigned repeats; /* further failures of the same function, error and kernel */
     bool recovered;   /* the function later succeeded, for the same kernel if it has one */
@@ -78,6 +79,7 @@ struct process_calls {
 
 struct calls {
     const char *unavailable; /* why no call at all could be seen, or NULL */
+    bool had_chosen_devices; /* it was shown only some */
     LIST(struct process_calls) processes;
     unsigned unseen; /* processes that used OpenCL by a way that is not seen, or found no room */
 };

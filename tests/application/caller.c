@@ -5,7 +5,7 @@
  *   launch N        launches it N times               finish     waits for it
  *   queries N       asks N times, and prints the ns   threads T  queries in T threads from now on
  *   fork            the child goes on, and the parent waits for it
- *   exit N */
+ *   children N      N children each make a call       exit N */
 #include <CL/cl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -101,6 +101,13 @@ static void leave_to_child(void)
         exit(WIFEXITED(status) ? WEXITSTATUS(status) : 1);
 }
 
+static void have_children(long count)
+{
+    for (cl_uint platforms; count--; wait(NULL))
+        if (!fork())
+            _exit(clGetPlatformIDs(0, NULL, &platforms));
+}
+
 int main(int argc, char **argv)
 {
     long thread_count = 1;
@@ -124,6 +131,8 @@ int main(int argc, char **argv)
             ask_in_threads(thread_count, number);
         else if (strcmp(*word, "fork") == 0)
             leave_to_child();
+        else if (strcmp(*word, "children") == 0)
+            have_children(number);
         else if (strcmp(*word, "exit") == 0)
             return (int)number;
         for (long i = 0; strcmp(*word, "launch") == 0 && queue && i < number; i++)

@@ -29,6 +29,7 @@ SHAPE(seen_query_shape, TEXT_FIELD("name", name), NUMBER_FIELD("device", device,
 #define STRUCT struct seen_call
 SHAPE(seen_call_shape, TEXT_FIELD("function", function), NUMBER_FIELD("device", device, INT),
       OPTIONAL_NUMBER_FIELD("error", error, INT),
+      OPTIONAL_NUMBER_FIELD("seconds", seconds, UNSIGNED),
       OPTIONAL_NUMBER_FIELD("repeats", repeats, UNSIGNED), BOOL_FIELD("recovered", recovered),
       BOOL_FIELD("kernels_followed", kernels_followed),
       LIST_FIELD("arguments", arguments, named_number_shape, MOST_ITEMS),
@@ -52,6 +53,7 @@ SHAPE(process_calls_shape, TEXT_FIELD("program", program), NUMBER_FIELD("pid", p
 
 #define STRUCT struct calls
 SHAPE(calls_shape, MAYBE_TEXT_FIELD("unavailable", unavailable),
+      BOOL_FIELD("had_chosen_devices", had_chosen_devices),
       LIST_FIELD("processes", processes, process_calls_shape, MOST_ITEMS),
       OPTIONAL_NUMBER_FIELD("unseen", unseen, UNSIGNED));
 #undef STRUCT

@@ -4,6 +4,7 @@
 #include "layer.h"
 
 #include <string.h>
+#include <time.h>
 
 static struct recorded_call *take_slot(struct recorded_process *process, enum function_id function)
 {
@@ -17,6 +18,18 @@ static struct recorded_call *take_slot(struct recorded_process *process, enum fu
     }
     process->is_cut = true;
     return NULL;
+}
+
+/* Only these are timed, as on some boards the clock costs a system call. */
+static bool may_take_long(enum function_id function, const uint64_t *arguments)
+{
+    unsigned blocking_at = functions[function].blocking_at;
+    return function == F_clFinish || function == F_clWaitForEvents ||
+           function == F_clBuildProgram || function == F_clCompileProgram ||
+           function == F_clLinkProgram || function == F_clGetPlatformIDs ||
+           function == F_clGetDeviceIDs || function == F_clCreateContext ||
+           function == F_clCreateContextFromType || function == F_clReleaseContext ||
+           (blocking_at && arguments[blocking_at - 1]);
 }
 
 void *begin_call(struct call *call, enum function_id function, const uint64_t *arguments)
@@ -35,6 +48,7 @@ void *begin_call(struct call *call, enum function_id function, const uint64_t *a
         unsigned device_at = functions[function].device_at;
         call->slot->device = device_at ? arguments[device_at - 1] : 0;
         call->slot->count++;
+        call->slot->began = may_take_long(function, arguments) ? (uint32_t)time(NULL) : 0;
     }
     void *choosing = layer.chooses ? choosing_function(function) : NULL;
     return choosing ? choosing : library->functions[function];

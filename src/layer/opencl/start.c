@@ -87,6 +87,7 @@ static void on_fork(void)
 {
     layer.parent = layer.process ? layer.process : layer.parent;
     layer.process = NULL;
+    is_refused = false;
     unlock_process();
 }
 
@@ -105,7 +106,10 @@ static void inherit_devices(struct recorded_process *process, const struct recor
 
 static void add_process(const struct library *library)
 {
+    static bool follows_forks;
     process_asks(library->path);
+    if (!follows_forks && layer.register_atfork)
+        follows_forks = layer.register_atfork(NULL, NULL, on_fork, NULL) == 0;
     unsigned place = layer.record->head.process_count++;
     is_refused = place >= MOST_PROCESSES;
     if (is_refused)
@@ -117,8 +121,6 @@ static void add_process(const struct library *library)
     snprintf(process->library, sizeof process->library, "%s", library->path);
     if (layer.parent)
         inherit_devices(process, layer.parent);
-    else if (layer.register_atfork)
-        layer.register_atfork(NULL, NULL, on_fork, NULL);
     layer.process = process;
 }
 

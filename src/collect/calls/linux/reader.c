@@ -3,6 +3,7 @@
 #include "parts.h"
 
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define AT_MOST(count, array) ((count) < COUNT_OF(array) ? (size_t)(count) : COUNT_OF(array))
@@ -146,6 +147,7 @@ static struct seen_call read_failure(struct arena *arena, const struct recorded_
 static void read_slots(struct arena *arena, const struct recorded_process *from,
                        struct process_calls *process)
 {
+    uint32_t now = (uint32_t)time(NULL);
     for (size_t i = 0; i < MOST_CALLS_AT_ONCE; i++) {
         const struct recorded_call *slot = &from->calls[i];
         const char *function = function_name(slot->function);
@@ -153,11 +155,13 @@ static void read_slots(struct arena *arena, const struct recorded_process *from,
         int device = slot->device ? device_with_handle(from, slot->device) : from->last_device;
         if (function)
             LIST_ADD(arena, process->unfinished,
-                     (struct seen_call){.function = function,
-                                        .device = device_or_none(process, device),
-                                        .kernel = "",
-                                        .build_options = "",
-                                        .build_log = ""});
+                     (struct seen_call){
+                         .function = function,
+                         .seconds = slot->began && slot->began < now ? now - slot->began : 0,
+                         .device = device_or_none(process, device),
+                         .kernel = "",
+                         .build_options = "",
+                         .build_log = ""});
     }
 }
 
@@ -224,6 +228,7 @@ struct calls *read_calls(const struct call_layer *layer)
     for (unsigned i = 0; i < head.process_count && i < MOST_PROCESSES; i++)
         if (read_part(layer, i, &process, sizeof process))
             LIST_ADD(arena, calls->processes, read_process(arena, &process));
+    calls->had_chosen_devices = head.shown_count;
     unsigned unrecorded = head.process_count - (unsigned)calls->processes.count;
     calls->unseen = head.bypasses > unrecorded ? head.bypasses : unrecorded;
     return calls;
