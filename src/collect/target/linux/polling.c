@@ -34,7 +34,7 @@ struct watched *find_process(struct watch *watch, pid_t pid)
     return process;
 }
 
-/* Ids are given out in order, and /proc/loadavg ends with the last. */
+/* Ids are given out in order, so a parent is met first, and /proc/loadavg ends with the last. */
 static void find_new_processes(struct watch *watch, struct arena *scratch)
 {
     const char *load = read_regular_file(scratch, "/proc/loadavg", 256, NULL);
@@ -44,9 +44,11 @@ static void find_new_processes(struct watch *watch, struct arena *scratch)
     for (pid = newest - pid > MOST_NEW_IDS ? newest - MOST_NEW_IDS : pid; pid <= newest; pid++) {
         /* /proc may not show the last one yet, and shows a zombie that has been reported. */
         const char *status = read_proc(scratch, pid, "status");
+        pid_t parent = (pid_t)status_field(status, "\nPPid:", 10);
+        bool is_ours = parent == getpid() ? pid != watch->witness : !!watched_with(watch, parent);
         if (!*status && pid == newest)
             newest--;
-        else if (pid != watch->witness && strstr(status, "\nVmSize:"))
+        else if (is_ours && strstr(status, "\nVmSize:"))
             find_process(watch, pid);
     }
     watch->newest_polled = newest;
