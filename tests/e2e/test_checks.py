@@ -1,5 +1,6 @@
 """--require, --select, --get, --summary and --list-props."""
 
+import json
 import re
 import shutil
 
@@ -209,9 +210,22 @@ class Conditions(MachineTest):
             ],
         )
 
+    def test_a_version_that_fails_says_where_to_look(self):
+        self.add("new", COMPLETE + VERSIONED)
+        for condition, remark in {
+            "opencl-c-version>=3.0": "write opencl-c-all-versions>=3.0)",
+            "opencl-c-version>=4.0": ": OpenCL C 1.2\n",
+            "opencl-c-all-versions=2": "it lists 1.0.0, 1.2.0, 3.0.0",
+        }.items():
+            self.assertIn(remark, self.clinfo("--require", condition, status=1).out)
+
     def test_plain_json_may_lack_a_version(self):
         self.add("new", COMPLETE + VERSIONED)
-        listing = self.write("listing.json", self.clinfo("--json").out)
+        as_peer = self.clinfo("--json").json
+        del as_peer["devices"][0]["online"][0]["CL_DEVICE_OPENCL_C_ALL_VERSIONS"]["OpenCL C"][
+            "versions"
+        ]
+        listing = self.write("listing.json", json.dumps(as_peer))
         for version in ("1.0", "1.2", "3.0"):
             self.check([], [f"opencl-c-all-versions!={version}"], "--from", listing)
 
