@@ -9,6 +9,9 @@
 void add_results_json(json_object *root, const struct report *report, const chosen_list *devices,
                       enum run_kind kind);
 void add_summary_json(json_object *root, struct arena *arena, const chosen_list *devices);
+/* PROP_COUNT among `wanted` stands for the device's P:D. */
+void add_values_json(json_object *root, struct arena *arena, const chosen_list *devices,
+                     const enum prop_id *wanted, size_t count);
 void add_image_formats_json(json_object *root, struct arena *arena, const chosen_list *devices);
 void add_property_list_json(json_object *root, struct arena *arena);
 void add_verdict_json(json_object *root, struct arena *arena, const struct verdict *verdict);

@@ -444,15 +444,19 @@ class Verdicts(MachineTest):
     def test_summary(self):
         self.assertEqual(
             self.clinfo("--summary").out,
-            "#    Name       Type  OpenCL  Driver  CUs    Memory  fp16  fp64  Platform\n"
-            "0:0  Mali-T628  GPU   1.2     1.2       4  1.947GiB  yes   yes   ARM Platform\n"
-            "0:1  Mali-T628  GPU   1.2     1.2       2  1.947GiB  yes   yes   ARM Platform\n"
-            "1:0  Sound CPU  CPU   1.2     1.2       4  1.947GiB  yes   yes   CPU Platform\n",
+            "#    Name       Type  OpenCL  Driver       CUs    Memory  fp16  fp64  Platform\n"
+            "0:0  Mali-T628  GPU   1.2     1.2 (r12p0)    4  1.947GiB  yes   yes   ARM Platform\n"
+            "0:1  Mali-T628  GPU   1.2     1.2 (r12p0)    2  1.947GiB  yes   yes   ARM Platform\n"
+            "1:0  Sound CPU  CPU   1.2     1.2 (r12p0)    4  1.947GiB  yes   yes   CPU Platform\n",
         )
-        self.assertEqual(self.in_terminal("--summary")[1], self.clinfo("--summary").out)
         self.assertIs(self.clinfo("--summary", "--json").json["summary"][2]["fp64"], True)
         self.add("bad", "on load abort\n" + CPU)
         self.assertRegex(self.clinfo("--summary", status=1).out, "Failed: .*bad.icd")
+
+    def test_a_summary_that_fits_the_terminal_is_the_table(self):
+        self.new_machine()
+        self.add("short", driver("Short", "Card"))
+        self.assertEqual(self.in_terminal("--summary")[1], self.clinfo("--summary").out)
 
     def test_summary_cuts_no_name_and_has_the_board(self):
         arc = "Intel(R) Arc(TM) B580 Graphics"

@@ -1,4 +1,4 @@
-/* --summary and --image-formats: an object for each device. */
+/* --summary, --get and --image-formats: an object for each device. */
 #include "clinfo/mode_json.h"
 
 #include "clinfo/summary.h"
@@ -33,6 +33,26 @@ void add_summary_json(json_object *root, struct arena *arena, const chosen_list 
         json_put(json, "global_memory", value_json(arena, device, P_CL_DEVICE_GLOBAL_MEM_SIZE));
         json_put(json, "fp16", support_json(device, "cl_khr_fp16"));
         json_put(json, "fp64", support_json(device, "cl_khr_fp64"));
+        json_object_array_add(array, json);
+    }
+}
+
+void add_values_json(json_object *root, struct arena *arena, const chosen_list *devices,
+                     const enum prop_id *wanted, size_t count)
+{
+    json_object *array = json_put_array(root, "values");
+    EACH(chosen, *devices) {
+        json_object *json = device_to_json(chosen);
+        for (const enum prop_id *id = wanted; id < wanted + count; id++) {
+            if (*id == PROP_COUNT) {
+                json_put_text(
+                    json, "id",
+                    arena_printf(arena, "%d:%d", chosen->platform->number, chosen->device->number));
+                continue;
+            }
+            const struct object *object = owner_of(chosen->platform, chosen->device, *id);
+            json_put(json, props[*id].name, value_json(arena, object, row_in_force(object, *id)));
+        }
         json_object_array_add(array, json);
     }
 }
