@@ -237,7 +237,7 @@ class Conditions(MachineTest):
         for head, cell in list(zip(heads, row))[1:]:
             with self.subTest(head):
                 sign = ">=" if head == "Memory" else "="
-                value = "1GiB" if head == "Memory" else cell
+                value = "1GiB" if head == "Memory" else cell.split(" (")[0]
                 result = self.clinfo("--require", head + sign + value, status=None)
                 if result.status:
                     meant = re.search(r"did you mean (\S+)\?", result.err)[1]
