@@ -150,7 +150,7 @@ def many_reports(bench: Bench) -> None:
                 saved,
             )
             file.write_text(
-                re.sub(r'(GLOBAL_MEM_SIZE": )\d+', rf"\g<1>{(8192 + index % kinds) << 20}", own)
+                re.sub(r'(MAX_CLOCK_FREQUENCY": )\d+', rf"\g<1>{1000 + index % kinds}", own)
             )
         names = list(map(str, files))
         ours, jq = Run([bench.clinfo, "--compare", *names], {}, 1), Run(

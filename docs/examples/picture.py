@@ -15,10 +15,11 @@ ODD = {7: {"driver": "535.104"}, 19: {"gpus": 7}}
 def main() -> None:
     machine = fleet.FleetTest()
     machine.setUp()
-    files = [
-        machine.file(f"node{number:02}", machine.report(fleet.node(number, **ODD.get(number, {}))))
-        for number in range(1, 30)
-    ]
+    files = []
+    for number in range(1, 30):
+        report = machine.report(fleet.node(number, **ODD.get(number, {})))
+        report["host"]["hostname"] = f"node{number:02}"
+        files.append(machine.file(f"{number}.json", report))
     page = machine.folder / "fleet.html"
     page.write_text(machine.clinfo("--compare", *files, "--html", status=1).out)
     with browser.Browser(machine.folder / "profile") as chromium:

@@ -14,6 +14,7 @@ struct options {
     const struct mode *mode;
     struct listing listing;
     unsigned runs; /* the RUN_BITs of --self-test and --bench */
+    bool summary;
     bool json;
     bool html;
     bool yes;

@@ -1,4 +1,5 @@
-/* What sets two profiles apart. Whatever either does not know is no difference. */
+/* What sets two profiles apart. Whatever either does not know is no difference, but may be a doubt.
+ */
 #ifndef CLINFO_DIFF_H
 #define CLINFO_DIFF_H
 
@@ -10,9 +11,12 @@ struct change {
     enum prop_id id;
     string_list added;
     string_list removed;
-    const struct result *old_outcome;
+    const struct result *old_outcome; /* either is NULL where only the other side ran it */
     const struct result *new_outcome;
 };
+
+/* Of a change with PROP_COUNT. */
+const struct workload *changed_workload(const struct change *change);
 
 struct difference {
     enum scope scope;
@@ -23,20 +27,25 @@ struct difference {
     LIST(const struct part *) alike;
 };
 
-/* A failure that came or went, or a fact of the host that changed. NULL stands for absent. */
-struct restatement {
+/* A failure or an error that came or went, or a fact of the host that changed. NULL stands for
+ * absent. */
+struct statement_change {
     const char *subject;
     const char *old;
     const char *new;
 };
-typedef LIST(struct restatement) restatement_list;
+typedef LIST(struct statement_change) statement_change_list;
 
 struct diff {
     const struct profile *old;
     const struct profile *new;
     LIST(struct difference) differences;
-    restatement_list failures;
-    restatement_list host; /* the likely reasons, which are no difference themselves */
+    statement_change_list failures;
+    statement_change_list errors;
+    statement_change_list host; /* the likely reasons, which are no difference themselves */
+    /* Set by diff_reports(): why a side cannot be called equal to anything, or NULL. */
+    const char *old_doubt;
+    const char *new_doubt;
 };
 
 struct diff diff_profiles(struct arena *arena, const struct focus *focus, const struct profile *old,
@@ -44,9 +53,11 @@ struct diff diff_profiles(struct arena *arena, const struct focus *focus, const 
 struct diff diff_reports(struct arena *arena, const struct focus *focus, const struct report *old,
                          const struct report *new);
 bool diff_is_empty(const struct diff *diff);
+/* Nothing differs, and enough is known of both sides to say so. */
+bool diff_passes(const struct diff *diff);
 /* Empty if either is NULL. */
-restatement_list host_changes(struct arena *arena, const statement_list *old,
-                              const statement_list *new);
+statement_change_list host_changes(struct arena *arena, const statement_list *old,
+                                   const statement_list *new);
 
 bool row_is_set(enum prop_id id);
 /* Whether a row differs, where both know it. With a `change`, also how. */

@@ -50,9 +50,9 @@ struct table {
 struct column {
     const char *caption;
     const struct part *device;
-    size_t count;                /* of such devices, or 0 to leave that row out */
-    size_t namesakes;            /* the machine's devices of that name, these included */
-    const struct member *member; /* whose slow figures are marked; or NULL */
+    size_t count;                 /* of such devices, or 0 to leave that row out */
+    size_t namesakes;             /* the machine's devices of that name, these included */
+    const slow_figure_list *slow; /* the machine's, which are marked; or NULL */
 };
 typedef LIST(struct column) column_list;
 

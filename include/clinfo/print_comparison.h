@@ -1,22 +1,22 @@
-/* The layouts of --diff and --compare. */
+/* What --diff and --compare show. */
 #ifndef CLINFO_PRINT_COMPARISON_H
 #define CLINFO_PRINT_COMPARISON_H
 
 #include "clinfo/compare.h"
-#include "clinfo/junit.h"
 #include "clinfo/print.h"
 
-void print_diff(struct page *page, const struct diff *diff);
-/* "differences" and "host_changes". */
-void add_diff_json(json_object *root, struct arena *arena, const struct diff *diff);
-void add_host_changes_json(json_object *root, const restatement_list *changes);
-json_object *part_to_json(const struct part *part);
+/* Each sets the document's kind and title, and adds its blocks. */
+void describe_diff(struct document *document, const struct diff *diff, const char *old_name,
+                   const char *new_name);
+/* With `as_table`, a row for each machine takes the place of the groups. */
+void describe_fleet(struct document *document, const struct fleet *fleet, bool as_table);
+/* For a page: a sheet for each model of device. */
+void describe_diff_sheets(struct block *parent, const struct focus *focus, const struct diff *diff,
+                          const char *old_name, const char *new_name);
+void describe_fleet_sheets(struct block *parent, const struct focus *focus,
+                           const struct fleet *fleet);
 
-void print_fleet(struct page *page, const struct fleet *fleet);
-void add_fleet_json(json_object *root, struct arena *arena, const struct fleet *fleet);
-void junit_add_fleet(struct junit *junit, const struct fleet *fleet);
-
-/* ---- Words that the layouts share. None is escaped. ---- */
+/* ---- Words that they share. None is escaped. ---- */
 
 /* Such as "0:1 Mali-T628", or "0 ARM Platform". */
 const char *part_title(struct arena *arena, const struct part *part);
@@ -41,14 +41,16 @@ struct points {
     string_list all;
     size_t headline_count;
 };
-struct points points_of(struct arena *arena, const struct diff *diff, const member_list *members);
+struct points points_of(struct arena *arena, const struct diff *diff, const machine_list *machines);
 const char *headline_of(struct arena *arena, const struct points *points);
+/* Sets the texts of each group. */
+void word_groups(struct arena *arena, const group_list *groups);
 /* Each such as "kernel 6.5, not 6.1". */
-string_list host_points(struct arena *arena, const restatement_list *changes);
+string_list host_points(struct arena *arena, const statement_change_list *changes);
 /* Such as "8 x NVIDIA H100, driver 550". */
 const char *hardware_text(struct arena *arena, const struct profile *profile, bool with_drivers);
-/* The labels, as "a, b and 25 more" if there are over `most`. */
-const char *labels_text(struct arena *arena, const member_list *members, size_t most);
+/* The folded host names and then the files, as "a, b and 25 more" if there are over `most`. */
+const char *labels_text(struct arena *arena, const machine_list *machines, size_t most);
 const char *some_of(struct arena *arena, const string_list *items, size_t most,
                     const char *separator);
 /* Such as "29 machines in 3 groups". */

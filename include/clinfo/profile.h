@@ -20,6 +20,7 @@ struct focus {
     /* The reports are of one machine, so UUIDs and bus addresses pair its devices, and count. */
     bool one_machine;
     bool rows[PROP_COUNT];
+    bool rows_are_named; /* by the user, so each must be known */
     unsigned aspects;
 };
 
@@ -36,6 +37,8 @@ struct traits {
     struct object object;
     result_list outcomes; /* of the self-test and the benchmark, without details or figures */
     size_t known;         /* how many rows and outcomes */
+    /* What is compared: the same traits, but for the memory sizes that round_sizes() changed. */
+    const struct traits *rounded;
 };
 
 /* The loader, a platform or a device. */
@@ -49,11 +52,12 @@ struct part {
 };
 typedef LIST(struct part) part_list;
 
-/* A fact of the host, or a failure. */
+/* A fact of the host, a failure, or an error of the diagnosis. */
 struct statement {
     const char *subject;
     const char *text;
     enum prop_id item; /* the step that failed */
+    bool is_fatal;     /* a failure that the worker did not survive */
 };
 /* Sorted by subject. */
 typedef LIST(struct statement) statement_list;
@@ -64,7 +68,11 @@ struct profile {
     part_list devices;
     enum report_source source;
     bool made_null_calls;
+    bool omits_platforms; /* it was saved with -d or --select */
+    bool cut_inside;      /* as a paste is */
+    bool cut_at_end;
     const statement_list *failures; /* those that no row shows */
+    const statement_list *errors;   /* by the id of the finding */
     const statement_list *host;     /* NULL if unknown */
 };
 
@@ -72,14 +80,24 @@ struct profile {
 struct pool {
     const struct focus *focus;
     struct lookup kept;
+    LIST(struct traits *) devices;
+    struct text key; /* room to build one in, which holds no memory between calls */
 };
 
 struct profile *profile_of(struct pool *pool, const struct report *report);
+/* Makes the memory sizes of the pool's devices compare as equal where they are within 1%. */
+void round_sizes(struct pool *pool);
+
 bool profile_lacks_some(const struct profile *profile);
+/* "loader", "platform" or "device". */
+const char *part_kind(enum scope scope);
 /* Its name, or `otherwise`. */
 const char *part_name(const struct part *part, const char *otherwise);
 /* NULL if the device did not run that workload. */
 const struct result *outcome_like(const struct part *device, const struct result *outcome);
+/* "" for a test. */
+const char *unit_of(const struct result *outcome);
+/* 0 if it has none, or `outcome` is NULL. */
 double figure_of(const struct part *device, const struct result *outcome);
 
 #endif

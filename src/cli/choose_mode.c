@@ -47,7 +47,7 @@ static const char *refusal(const struct parser *parser, enum option_id leader,
         [O_USER] = "--doctor",
         [O_YES] = "--fix",
         [O_IGNORE] = "--diff or --compare",
-        [O_JUNIT] = "--require, --self-test, --bench, --doctor or --compare"};
+        [O_JUNIT] = "--require, --self-test, --bench, --doctor, --diff or --compare"};
     struct arena *arena = parser->arena;
     if (homes[refused] && !(leader == O_FIX && (OPTION(refused) & TARGET_OPTIONS)))
         return arena_printf(arena, "%s goes with %s", spelt(arena, refused), homes[refused]);

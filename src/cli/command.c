@@ -123,7 +123,7 @@ static void show_document(struct command *command)
         if (command->options->mode->print)
             command->options->mode->print(command);
         print_text(&command->out, &command->document.body);
-    } else if (!command->out.text.length) {
+    } else {
         if (!command->document.kind)
             complete_page(command);
         print_html(&command->out, &command->document);
@@ -182,8 +182,6 @@ static void write_json(struct command *command, enum status status)
 static bool write_junit(struct command *command, enum status status)
 {
     struct block *body = &command->document.body;
-    EACH(test, command->junit->cases)
-        doc_case(body, *test);
     if (status != STATUS_DONE && !has_failed_case(body))
         doc_case(body,
                  (struct test_case){
@@ -205,14 +203,12 @@ static struct host this_host(struct arena *arena)
 
 enum status run_command(struct arena *arena, const struct options *options)
 {
-    struct junit junit = {.arena = arena};
     struct command command = {.arena = arena,
                               .options = options,
                               .host = this_host(arena),
                               .reporting = options->mode->reporting,
                               .document.body = {.kind = BLOCK_GROUP, .arena = arena},
-                              .json = options->json ? json_object_new_object() : NULL,
-                              .junit = options->junit ? &junit : NULL};
+                              .json = options->json ? json_object_new_object() : NULL};
     open_output(&command);
     /* Some programs read JSON through a pseudo-terminal, where stderr is mixed into it. A line
      * of progress names a driver by its path. */

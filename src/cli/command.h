@@ -5,8 +5,8 @@
 #include "options.h"
 
 #include "clinfo/doctor.h"
-#include "clinfo/junit.h"
 #include "clinfo/mode_json.h"
+#include "clinfo/print.h"
 #include "clinfo/read.h"
 #include "clinfo/redact.h"
 
@@ -41,7 +41,6 @@ struct command {
     struct document document;      /* what `show` has described; command.c prints it */
     bool shows_diagnosis;          /* the document has the report's */
     json_object *json;             /* what is printed in its place with --json; else NULL */
-    struct junit *junit;           /* NULL without --junit */
     struct read_cache *read_cache; /* what source.c keeps from one file to the next */
     struct redactor redactor;      /* what redaction.c keeps */
     string_list complaints;

@@ -6,80 +6,95 @@
 struct diffing {
     struct focus focus;
     struct report *old;
+    struct diff diff;
 };
-
-bool choose_focus(struct command *command, bool one_machine, struct focus *focus)
-{
-    const struct options *options = command->options;
-    *focus = focus_on_everything(&command->request, one_machine);
-    if (options->gets.count)
-        focus_on_rows(focus, options->gets.items, options->gets.count);
-    EACH(names, options->ignored) {
-        const char *problem = focus_ignore(command->arena, focus, *names);
-        if (problem) {
-            complain(command, "%s", problem);
-            return false;
-        }
-    }
-    return true;
-}
 
 static void request_diff(struct command *command)
 {
-    struct request request = doctor_request();
-    memset(&request.wants[P_NULL_PLATFORM_NAME], 0, P_NULL_TYPE_ALL + 1 - P_NULL_PLATFORM_NAME);
-    request_from(command, request);
+    request_from(command, doctor_request());
     /* A diff of two files is about their difference alone. */
     if (command->options->from)
         command->reporting.failures = FAILURES_GRADED;
 }
 
+/* This machine is put to the tests that the old report had, so that a new fault shows. */
+static bool obtain_live(struct command *command, const struct focus *focus,
+                        const struct report *old)
+{
+    struct request *request = &command->request;
+    bool diagnoses =
+        old->diagnosis && (focus->aspects & ASPECT_FAILURES) && !command->options->no_isolate;
+    EACH(id, command->options->gets)
+        request_want(request, *id, WANT_ASKED);
+    /* Image formats cost a context for each device, and only a saved report has them. */
+    if (focus->rows[P_IMAGE_FORMATS] && old->source == SOURCE_SAVED)
+        request_want(request, P_IMAGE_FORMATS, WANT_ASKED);
+    if ((focus->aspects & ASPECT_SELF_TEST) && run_time(old, RUN_SELF_TEST))
+        request->runs |= RUN_BIT(RUN_SELF_TEST);
+    if (!diagnoses)
+        memset(&request->wants[P_NULL_PLATFORM_NAME], 0,
+               P_NULL_TYPE_ALL + 1 - P_NULL_PLATFORM_NAME);
+    /* The doctor looks at the whole machine, whichever devices are chosen. */
+    struct request whole = {0};
+    memcpy(whole.wants, request->wants, sizeof whole.wants);
+    if (!obtain_asked(command, diagnoses ? whole : *request))
+        return false;
+    if (diagnoses)
+        diagnose_report(command);
+    else if (old->host)
+        describe_host(command->report, &command->host);
+    return true;
+}
+
 static bool obtain_both(struct command *command)
 {
-    const struct options *options = command->options;
     struct diffing *diffing = command->state = arena_array(command->arena, 1, sizeof *diffing);
     if (!choose_focus(command, true, &diffing->focus))
         return false;
-    diffing->old = read_report_file(command, options->old_report);
+    diffing->old = read_report_file(command, command->options->old_report);
     if (!diffing->old)
         return false;
-    EACH(id, options->gets)
-        request_want(&command->request, *id, WANT_ASKED);
-    /* Image formats cost a context for each device, and only a saved report has them. */
-    if (diffing->focus.rows[P_IMAGE_FORMATS] && diffing->old->source == SOURCE_SAVED)
-        request_want(&command->request, P_IMAGE_FORMATS, WANT_ASKED);
-    if (!obtain_shown(command))
+    bool obtained = command->options->from ? obtain_shown(command)
+                                           : obtain_live(command, &diffing->focus, diffing->old);
+    if (!obtained)
         return false;
-    if (!options->from && diffing->old->host)
-        describe_host(command->report, &command->host);
-    /* The report that is shown loses the failures of calls that a live run would not make. */
-    for (enum prop_id id = P_NULL_PLATFORM_NAME; options->from && id <= P_NULL_TYPE_ALL; id++)
-        request_want(&command->request, id, WANT_ASKED);
+    find_errors(&diffing->focus, diffing->old);
+    find_errors(&diffing->focus, command->report);
     return true;
 }
 
 static enum status show_diff(struct command *command)
 {
     const struct options *options = command->options;
-    const struct diffing *diffing = command->state;
+    struct diffing *diffing = command->state;
     const struct report *old = redact_if_asked(command, diffing->old);
-    struct diff diff = diff_reports(command->arena, &diffing->focus, old, command->report);
-    if (command->json)
-        add_diff_json(command->json, command->arena, &diff);
-    else if (options->html)
-        print_diff_html(&command->out, &diffing->focus, &diff,
-                        redact_text_if_asked(command, options->old_report),
-                        options->from ? redact_text_if_asked(command, options->from)
-                                      : "this machine");
-    else
-        print_diff(&command->out, &diff);
+    const char *old_name = redact_text_if_asked(command, options->old_report);
+    const char *new_name =
+        options->from ? redact_text_if_asked(command, options->from) : "this machine";
+    if (strcmp(last_part(old_name), last_part(new_name)) != 0) {
+        old_name = last_part(old_name);
+        new_name = last_part(new_name);
+    }
+    old = redacted_like(command, old, command->report);
+    diffing->diff = diff_reports(command->arena, &diffing->focus, old,
+                                 redacted_like(command, command->report, old));
+    describe_diff(&command->document, &diffing->diff, old_name, new_name);
+    describe_diff_sheets(&command->document.body, &diffing->focus, &diffing->diff, old_name,
+                         new_name);
     bool all_named = check_named_devices(command, old, options->old_report);
-    return diff_is_empty(&diff) && all_named ? STATUS_DONE : STATUS_FAILED;
+    return diff_passes(&diffing->diff) && all_named ? STATUS_DONE : STATUS_FAILED;
+}
+
+static void add_json(struct command *command)
+{
+    const struct diffing *diffing = command->state;
+    add_diff_json(command->json, command->arena, &diffing->diff);
 }
 
 const struct mode diff_mode = {
-    .allows = REPORT_OPTIONS | OPTION(O_IGNORE) | OPTION(O_GET) | OPTION(O_HTML),
+    .allows = REPORT_OPTIONS | OPTION(O_IGNORE) | OPTION(O_GET) | OPTION(O_HTML) | OPTION(O_JUNIT),
     .request = request_diff,
     .obtain = obtain_both,
     .show = show_diff,
+    .add_json = add_json,
 };

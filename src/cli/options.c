@@ -137,6 +137,7 @@ static void set_switches(const struct parser *parser)
     struct options *options = parser->options;
     options->runs = (was_given(parser, O_SELF_TEST) ? RUN_BIT(RUN_SELF_TEST) : 0) |
                     (was_given(parser, O_BENCH) ? RUN_BIT(RUN_BENCH) : 0);
+    options->summary = was_given(parser, O_SUMMARY);
     options->json = was_given(parser, O_JSON);
     options->html = was_given(parser, O_HTML);
     options->yes = was_given(parser, O_YES);

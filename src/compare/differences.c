@@ -1,5 +1,5 @@
 /* Lists the differences between two profiles. */
-#include "parts.h"
+#include "internal.h"
 
 struct differ {
     struct arena *arena;
@@ -8,21 +8,6 @@ struct differ {
     struct diff diff;
     struct lookup told; /* pairs of traits, and the index of their difference */
 };
-
-bool traits_agree(const struct focus *focus, const struct traits *a, const struct traits *b)
-{
-    if (a == b)
-        return true;
-    EACH_PROP_OF(id, a->object.scope)
-        if (focus->rows[id] && row_differs(NULL, a, b, id, NULL))
-            return false;
-    EACH(outcome, a->outcomes) {
-        const struct result *other = outcome_like(&(struct part){.traits = b}, outcome);
-        if (other && other->status != outcome->status)
-            return false;
-    }
-    return true;
-}
 
 /* Where a list is cut off, only its stated length can show that something is missing. */
 static bool counts(const struct focus *focus, const struct difference *difference, enum prop_id id)
@@ -46,14 +31,17 @@ static void find_changes(struct differ *differ, struct difference *difference)
     EACH(before, old->traits->outcomes) {
         const struct result *after = outcome_like(new, before);
         /* Between machines, a figure is held against the whole group's. */
-        if (after &&
-            (before->status != after->status ||
-             (differ->focus->one_machine &&
-              figures_differ(before->workload, figure_of(old, before), figure_of(new, after)))))
+        if (outcomes_differ(before, after) ||
+            (differ->focus->one_machine &&
+             figures_differ(before->workload, figure_of(old, before), figure_of(new, after))))
             LIST_ADD(
                 differ->arena, difference->changes,
                 (struct change){.id = PROP_COUNT, .old_outcome = before, .new_outcome = after});
     }
+    EACH(after, new->traits->outcomes)
+        if (!outcome_like(old, after) && outcomes_differ(NULL, after))
+            LIST_ADD(differ->arena, difference->changes,
+                     (struct change){.id = PROP_COUNT, .new_outcome = after});
 }
 
 static void add_difference(struct differ *differ, const struct part *old, const struct part *new)
@@ -62,7 +50,7 @@ static void add_difference(struct differ *differ, const struct part *old, const 
     struct difference difference = {.scope = either->traits->object.scope, .old = old, .new = new};
     size_t *told = NULL;
     if (!differ->focus->one_machine && difference.scope == SCOPE_DEVICE) {
-        const void *pair[] = {old ? old->traits : NULL, new ? new->traits : NULL};
+        const void *pair[] = {old ? old->traits->rounded : NULL, new ? new->traits->rounded : NULL};
         void **slot = lookup_slot(&differ->told, pair, sizeof pair);
         told = *slot;
         if (told && *told != SIZE_MAX)
@@ -92,32 +80,32 @@ static const struct part **inverted(struct arena *arena, const part_list *old, c
 }
 
 /* One profile's parts, with their partners in the other. */
-struct view {
+struct side {
     const struct profile *own;
     const struct profile *other;
     struct partners partners;
 };
 
-static bool other_may_have(const struct view *view, const struct part *part)
+static bool other_may_have(const struct side *side, const struct part *part)
 {
     const struct part *platform =
-        part->platform ? view->partners.of_platform[part->platform - view->own->platforms.items]
+        part->platform ? side->partners.of_platform[part->platform - side->own->platforms.items]
                        : NULL;
-    return platform ? platform->lacks_some : view->other->loader.lacks_some;
+    return platform ? platform->lacks_some : side->other->loader.lacks_some;
 }
 
-static void add_parts(struct differ *differ, const struct view views[2], bool devices)
+static void add_parts(struct differ *differ, const struct side sides[2], bool devices)
 {
-    for (const struct view *view = views; view < views + 2; view++) {
-        const part_list *parts = devices ? &view->own->devices : &view->own->platforms;
+    for (const struct side *side = sides; side < sides + 2; side++) {
+        const part_list *parts = devices ? &side->own->devices : &side->own->platforms;
         const struct part **partners =
-            devices ? view->partners.of_device : view->partners.of_platform;
-        bool is_old = view == views;
+            devices ? side->partners.of_device : side->partners.of_platform;
+        bool is_old = side == sides;
         EACH(part, *parts) {
             const struct part *partner = partners[part - parts->items];
             if (partner && is_old)
                 add_difference(differ, part, partner);
-            else if (!partner && !other_may_have(view, part) &&
+            else if (!partner && !other_may_have(side, part) &&
                      (devices || focus_has_scope(differ->focus, SCOPE_PLATFORM)))
                 add_difference(differ, is_old ? part : NULL, is_old ? NULL : part);
         }
@@ -130,16 +118,16 @@ struct diff diff_profiles(struct arena *arena, const struct focus *focus, const 
     struct differ differ = {.arena = arena, .focus = focus, .diff = {.old = old, .new = new}};
     struct arena *scratch = differ.told.arena = &differ.scratch;
     struct partners partners = match_parts(scratch, focus, old, new);
-    const struct view views[] = {
+    const struct side sides[] = {
         {old, new, partners},
         {new,
          old,
          {inverted(scratch, &old->platforms, &new->platforms, partners.of_platform),
           inverted(scratch, &old->devices, &new->devices, partners.of_device)}}};
     add_difference(&differ, &old->loader, &new->loader);
-    add_parts(&differ, views, false);
-    add_parts(&differ, views, true);
-    differ.diff.failures = failure_changes(arena, focus, old, new);
+    add_parts(&differ, sides, false);
+    add_parts(&differ, sides, true);
+    find_failure_changes(arena, focus, &differ.diff);
     arena_free(scratch);
     return differ.diff;
 }
@@ -150,10 +138,10 @@ struct diff diff_reports(struct arena *arena, const struct focus *focus, const s
     struct pool pool = {.focus = focus, .kept.arena = arena};
     struct diff diff = diff_profiles(arena, focus, profile_of(&pool, old), profile_of(&pool, new));
     diff.host = host_changes(arena, diff.old->host, diff.new->host);
+    struct known_rows known = {0};
+    note_known_rows(&known, focus, diff.old);
+    note_known_rows(&known, focus, diff.new);
+    diff.old_doubt = doubt_about(arena, focus, &known, diff.old);
+    diff.new_doubt = doubt_about(arena, focus, &known, diff.new);
     return diff;
-}
-
-bool diff_is_empty(const struct diff *diff)
-{
-    return !diff->differences.count && !diff->failures.count;
 }

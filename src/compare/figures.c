@@ -1,5 +1,5 @@
 /* Tells a slow card from the noise of a benchmark. */
-#include "parts.h"
+#include "internal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,7 +29,7 @@ bool figures_differ(const struct workload *workload, double a, double b)
 }
 
 struct sample {
-    struct member *member;
+    struct fleet_machine *machine;
     const struct part *device;
     const struct result *outcome;
 };
@@ -62,47 +62,47 @@ static void judge_samples(struct arena *arena, const sample_list *samples)
     EACH(sample, *samples)
         if (slowness(workload, figure_of(sample->device, sample->outcome), usual) >
             limit_for(workload, limit))
-            LIST_ADD(arena, sample->member->slow,
+            LIST_ADD(arena, sample->machine->slow,
                      (struct slow_figure){sample->device, sample->outcome, usual});
 }
 
-struct survey {
+struct sampling {
     struct arena scratch;
     struct lookup kinds;
     LIST(sample_list *) lists;
     struct text key;
 };
 
-static void add_sample(struct survey *survey, struct sample sample)
+static void add_sample(struct sampling *sampling, struct sample sample)
 {
     const struct object *device = &sample.device->traits->object;
     const char *parts[] = {part_name(sample.device->platform, ""), part_name(sample.device, ""),
                            sample.outcome->workload->id, sample.outcome->workload->unit};
     /* One name can stand for several sizes, as the two Mali-T628 of an ODROID-XU4 do. */
     uint64_t units = number_of(device, P_CL_DEVICE_MAX_COMPUTE_UNITS, 0);
-    text_truncate(&survey->key, 0);
-    text_add_n(&survey->key, &units, sizeof units);
+    text_truncate(&sampling->key, 0);
+    text_add_n(&sampling->key, &units, sizeof units);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        text_add_n(&survey->key, parts[i], strlen(parts[i]) + 1);
-    void **slot = lookup_slot(&survey->kinds, survey->key.data, survey->key.length);
+        text_add_n(&sampling->key, parts[i], strlen(parts[i]) + 1);
+    void **slot = lookup_slot(&sampling->kinds, sampling->key.data, sampling->key.length);
     if (!*slot) {
-        *slot = arena_array(&survey->scratch, 1, sizeof(sample_list));
-        LIST_ADD(&survey->scratch, survey->lists, *slot);
+        *slot = arena_array(&sampling->scratch, 1, sizeof(sample_list));
+        LIST_ADD(&sampling->scratch, sampling->lists, *slot);
     }
-    LIST_ADD(&survey->scratch, *(sample_list *)*slot, sample);
+    LIST_ADD(&sampling->scratch, *(sample_list *)*slot, sample);
 }
 
-void find_slow_figures(struct arena *arena, const member_list *equals)
+void find_slow_figures(struct arena *arena, const machine_list *equals)
 {
-    struct survey survey = {0};
-    survey.kinds.arena = &survey.scratch;
-    EACH(member, *equals)
-        EACH(device, (*member)->profile->devices)
+    struct sampling sampling = {0};
+    sampling.kinds.arena = &sampling.scratch;
+    EACH(machine, *equals)
+        EACH(device, (*machine)->profile->devices)
             EACH(outcome, device->traits->outcomes)
                 if (figure_of(device, outcome) > 0)
-                    add_sample(&survey, (struct sample){*member, device, outcome});
-    EACH(samples, survey.lists)
+                    add_sample(&sampling, (struct sample){*machine, device, outcome});
+    EACH(samples, sampling.lists)
         judge_samples(arena, *samples);
-    text_free(&survey.key);
-    arena_free(&survey.scratch);
+    text_free(&sampling.key);
+    arena_free(&sampling.scratch);
 }

@@ -34,6 +34,7 @@ void focus_on_rows(struct focus *focus, const enum prop_id *ids, size_t count)
 {
     memset(focus->rows, 0, sizeof focus->rows);
     focus->aspects = ASPECT_HOST;
+    focus->rows_are_named = true;
     for (size_t i = 0; i < count; i++)
         focus->rows[ids[i]] = focus->rows[prop_twin(ids[i])] = true;
 }

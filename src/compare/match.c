@@ -1,6 +1,6 @@
 /* Pairs the devices and the platforms of two profiles, by the best evidence first. Each pass takes
  * time in proportion to the number of parts. */
-#include "parts.h"
+#include "internal.h"
 
 #include <string.h>
 
@@ -11,6 +11,7 @@ struct matching {
     const part_list *new;
     const struct part **partner; /* of each old part */
     bool *taken;                 /* of each new one */
+    struct lookup *lasting;      /* the names of the platforms that both profiles have */
 };
 
 /* Adds what must be equal in a pair, or returns false if the part has no such thing. */
@@ -47,7 +48,7 @@ static bool name_key(struct text *key, const struct part *part)
 
 static bool traits_key(struct text *key, const struct part *part)
 {
-    const void *traits[] = {part->traits, part->platform ? part->platform->traits : NULL};
+    const void *traits[] = {part->traits->rounded, part->platform ? part->platform->traits : NULL};
     text_add_n(key, traits, sizeof traits);
     return true;
 }
@@ -64,9 +65,27 @@ static void pair(struct matching *matching, size_t old, const struct part *new)
     matching->taken[new - matching->new->items] = true;
 }
 
-static void **slot_of(struct lookup *lookup, struct text *key, const struct part *part,
-                      key_maker *make_key, bool within_platform)
+static void **name_slot(struct lookup *lookup, const struct part *part)
 {
+    struct text key = {0};
+    name_key(&key, part);
+    void **slot = lookup_slot(lookup, key.data, key.length);
+    text_free(&key);
+    return slot;
+}
+
+/* A device may turn up on a platform of another name only if its own is gone, as when a driver is
+ * renamed. */
+static bool may_change_platform(const struct matching *matching, const struct part *part)
+{
+    return !part->platform || !*name_slot(matching->lasting, part->platform);
+}
+
+static void **slot_of(const struct matching *matching, struct lookup *lookup, struct text *key,
+                      const struct part *part, key_maker *make_key, bool within_platform)
+{
+    if (!within_platform && !may_change_platform(matching, part))
+        return NULL;
     text_truncate(key, 0);
     if (within_platform)
         name_key(key, part->platform);
@@ -82,17 +101,19 @@ static void pair_by(struct matching *matching, key_maker *make_key, bool within_
     void **next = arena_array(&scratch, matching->new->count, sizeof *next);
     for (size_t j = matching->new->count; j--;) {
         struct part *new = &matching->new->items[j];
-        void **slot =
-            matching->taken[j] ? NULL : slot_of(&first, &key, new, make_key, within_platform);
+        void **slot = matching->taken[j]
+                          ? NULL
+                          : slot_of(matching, &first, &key, new, make_key, within_platform);
         if (slot) {
             next[j] = *slot;
             *slot = new;
         }
     }
     for (size_t i = 0; first.count && i < matching->old->count; i++) {
-        void **slot = matching->partner[i] ? NULL
-                                           : slot_of(&first, &key, &matching->old->items[i],
-                                                     make_key, within_platform);
+        void **slot = matching->partner[i]
+                          ? NULL
+                          : slot_of(matching, &first, &key, &matching->old->items[i], make_key,
+                                    within_platform);
         if (slot && *slot) {
             pair(matching, i, *slot);
             *slot = next[matching->partner[i] - matching->new->items];
@@ -177,7 +198,9 @@ static bool is_alone(const part_list *devices, const struct part *device)
 static void pair_lone_devices(struct matching *matching)
 {
     struct lookup lone = {.arena = matching->arena};
-    bool both_lone = matching->old->count == 1 && matching->new->count == 1;
+    bool both_lone = matching->old->count == 1 && matching->new->count == 1 &&
+                     may_change_platform(matching, matching->old->items) &&
+                     may_change_platform(matching, matching->new->items);
     for (size_t j = matching->new->count; j--;) {
         struct part *new = &matching->new->items[j];
         if (!matching->taken[j] && is_alone(matching->new, new))
@@ -204,7 +227,7 @@ static void match_devices(struct matching *matching, bool both_lack_some)
         }
         /* Among few, a part that is known only by name must stay free to pair with any. */
         if (within_platform && matching->old->count > MOST_TRIED)
-            pair_by(matching, traits_key, false);
+            pair_by(matching, traits_key, true);
         if (within_platform)
             pair_agreeing(matching);
         pair_by(matching, name_key, within_platform);
@@ -231,21 +254,30 @@ static void match_platforms(struct matching *matching, const struct matching *de
 }
 
 static struct matching start_matching(struct arena *arena, const struct focus *focus,
-                                      const part_list *old, const part_list *new)
+                                      const part_list *old, const part_list *new,
+                                      struct lookup *lasting)
 {
     return (struct matching){arena,
                              focus,
                              old,
                              new,
                              arena_array(arena, old->count, sizeof(struct part *)),
-                             arena_array(arena, new->count, sizeof(bool))};
+                             arena_array(arena, new->count, sizeof(bool)),
+                             lasting};
 }
 
 struct partners match_parts(struct arena *arena, const struct focus *focus,
                             const struct profile *old, const struct profile *new)
 {
-    struct matching devices = start_matching(arena, focus, &old->devices, &new->devices);
-    struct matching platforms = start_matching(arena, focus, &old->platforms, &new->platforms);
+    struct lookup old_names = {.arena = arena};
+    struct lookup lasting = {.arena = arena};
+    EACH(platform, old->platforms)
+        *name_slot(&old_names, platform) = platform;
+    EACH(platform, new->platforms)
+        *name_slot(&lasting, platform) = *name_slot(&old_names, platform);
+    struct matching devices = start_matching(arena, focus, &old->devices, &new->devices, &lasting);
+    struct matching platforms =
+        start_matching(arena, focus, &old->platforms, &new->platforms, &lasting);
     match_devices(&devices, profile_lacks_some(old) && profile_lacks_some(new));
     match_platforms(&platforms, &devices);
     return (struct partners){platforms.partner, devices.partner};

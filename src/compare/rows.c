@@ -1,5 +1,5 @@
-/* Compares one row of two parts. */
-#include "parts.h"
+/* Compares the rows and the outcomes of two parts. */
+#include "internal.h"
 
 #include "clinfo/equality.h"
 
@@ -87,8 +87,8 @@ static string_list image_formats_beyond(struct arena *arena, const struct answer
     return items;
 }
 
-static string_list members(struct arena *arena, const struct object *object, enum prop_id id,
-                           const struct answer *other)
+static string_list items_of(struct arena *arena, const struct object *object, enum prop_id id,
+                            const struct answer *other)
 {
     const struct answer *answer = value_of(object, id);
     string_list items = {0};
@@ -123,15 +123,15 @@ static string_list members(struct arena *arena, const struct object *object, enu
 }
 
 /* What `own` surely has, and `other` surely lacks. */
-static string_list members_beyond(struct arena *arena, const struct object *own,
-                                  const struct object *other, enum prop_id id)
+static string_list items_beyond(struct arena *arena, const struct object *own,
+                                const struct object *other, enum prop_id id)
 {
     struct answer as_if_whole = *answer_of(own, id);
     if (answer_of(other, id)->cut)
         return (string_list){0};
     as_if_whole.partial &= props[id].format != FORMAT_NAME_VERSIONS;
-    string_list sure = members(arena, own, id, answer_of(other, id));
-    string_list possible = members(arena, other, id, &as_if_whole);
+    string_list sure = items_of(arena, own, id, answer_of(other, id));
+    string_list possible = items_of(arena, other, id, &as_if_whole);
     if (id == P_IMAGE_FORMATS)
         return sure;
     return without_repeats(arena, missing_from(arena, &sure, &possible));
@@ -163,6 +163,8 @@ static bool values_differ(struct arena *arena, const struct object *old, const s
 bool row_differs(struct arena *arena, const struct traits *old, const struct traits *new,
                  enum prop_id id, struct change *change)
 {
+    old = old->rounded;
+    new = new->rounded;
     const struct kept_answer *a = kept_answer_of(old, id);
     const struct kept_answer *b = kept_answer_of(new, id);
     if (a == b || !a || !b || answers_equal(&a->answer, &b->answer))
@@ -178,8 +180,8 @@ bool row_differs(struct arena *arena, const struct traits *old, const struct tra
     string_list added = {0};
     string_list removed = {0};
     if (row_is_set(id)) {
-        added = members_beyond(&scratch, &new->object, &old->object, id);
-        removed = members_beyond(&scratch, &old->object, &new->object, id);
+        added = items_beyond(&scratch, &new->object, &old->object, id);
+        removed = items_beyond(&scratch, &old->object, &new->object, id);
     }
     bool differs = row_is_set(id) ? added.count || removed.count
                                   : values_differ(&scratch, &old->object, &new->object, id);
@@ -191,7 +193,30 @@ bool row_differs(struct arena *arena, const struct traits *old, const struct tra
     return differs;
 }
 
-uint32_t gist_of(const struct object *object, enum prop_id id)
+bool outcomes_differ(const struct result *a, const struct result *b)
+{
+    return a && b ? a->status != b->status : (a ? a : b)->status == TASK_FAILED;
+}
+
+static bool some_outcome_differs(const struct traits *own, const struct traits *other)
+{
+    EACH(outcome, own->outcomes)
+        if (outcomes_differ(outcome, outcome_like(&(struct part){.traits = other}, outcome)))
+            return true;
+    return false;
+}
+
+bool traits_agree(const struct focus *focus, const struct traits *a, const struct traits *b)
+{
+    if (a->rounded == b->rounded)
+        return true;
+    EACH_PROP_OF(id, a->object.scope)
+        if (focus->rows[id] && row_differs(NULL, a, b, id, NULL))
+            return false;
+    return !some_outcome_differs(a, b) && !some_outcome_differs(b, a);
+}
+
+uint32_t value_hash(const struct object *object, enum prop_id id)
 {
     const struct answer *answer = value_of(object, id);
     if ((answer && answer_is_incomplete(answer)) || id == P_IMAGE_FORMATS ||
@@ -204,7 +229,7 @@ uint32_t gist_of(const struct object *object, enum prop_id id)
     else if (answer)
         LIST_ADD(&scratch, items, raw_text(&scratch, object, id));
     const char *text = single_spaced(&scratch, joined(&scratch, &items, " "));
-    uint32_t gist = hash_of(text, strlen(text)) | 1;
+    uint32_t hash = hash_of(text, strlen(text)) | 1;
     arena_free(&scratch);
-    return gist;
+    return hash;
 }

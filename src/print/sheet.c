@@ -155,10 +155,10 @@ static bool outcome_stands_out(const struct column *beside, const struct column 
     const struct result *own = outcome_like(column->device, like);
     if (usual && own && usual->status != own->status)
         return true;
-    if (!column->member)
+    if (!column->slow)
         return figures_differ(like->workload, figure_of(device, usual),
                               figure_of(column->device, own));
-    EACH(slow, column->member->slow)
+    EACH(slow, *column->slow)
         if (slow->device == column->device && slow->outcome == own)
             return true;
     return false;

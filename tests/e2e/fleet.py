@@ -96,5 +96,6 @@ class FleetTest(MachineTest):
         result = self.clinfo("--compare", *arguments, "--json", status=status)
         groups = [group["files"] for group in result.json["comparison"]["groups"]]
         if status is None:
-            self.assertEqual(result.status, len(groups) > 1, result.err)
+            self.assertEqual(result.status, not result.json["comparison"]["alike"], result.err)
+            self.assertTrue(result.status or len(groups) == 1)
         return groups

@@ -183,6 +183,8 @@ class Sources(FleetTest):
             forms["collapsed"] = "\n".join(" ".join(line.split()) for line in text.splitlines())
             forms["start"] = text[: len(text) // 3]
             files = self.files(**forms)
+            whole = [name for name in files if not name.endswith(("-l", "start"))]
+            self.assertIn("all alike", self.clinfo("--compare", *whole).out)
             self.assertEqual(
                 self.groups(*files), [files], self.clinfo("--compare", *files, status=None).out
             )
@@ -228,12 +230,12 @@ class Sources(FleetTest):
 
     def test_a_paste_that_is_cut_off_differs_by_its_count_alone(self):
         saved = self.file("saved", self.report(node(gpus=4)))
-        for gpus, status in ((4, 0), (3, 1)):
+        for gpus in (4, 3):
             self.set_up(node(gpus=gpus))
             text = self.clinfo().out
             paste = self.file("paste", text[: text.index("Max clock")])
-            out = self.clinfo("--compare", saved, paste, status=status).out
-            self.assertEqual("paste: device-count 3, not 4\n" in out, bool(status), out)
+            out = self.clinfo("--compare", saved, paste, status=1).out
+            self.assertEqual("paste: device-count 3, not 4\n" in out, gpus == 3, out)
 
     def test_each_run_in_a_file_is_a_machine(self):
         runs = []

@@ -91,8 +91,8 @@ class Differences(FleetTest):
         one_version = {"OpenCL C": {"raw": 0x402000, "version": "1.2.0"}}
         report["devices"][0]["online"][0]["CL_DEVICE_OPENCL_C_ALL_VERSIONS"] = one_version
         (self.folder / "plain").write_text(json.dumps(report))
-        for name in ("part", "plain"):
-            self.assertEqual(self.clinfo("--diff", name).out, "")
+        self.assertEqual(self.clinfo("--diff", "plain").out, "")
+        self.assertEqual(self.clinfo("--diff", "part", "--json", status=1).json["differences"], [])
 
     def test_image_formats(self):
         old = self.report(COMPLETE)
@@ -123,13 +123,13 @@ class Differences(FleetTest):
         self.assertEqual(self.diff([crashing], [crashing]), "")
         plain = self.saved("plain", ODROID, flags=["--json"])
         self.clinfo("--diff", plain, "new", status=1)
-        # The peer's JSON would not tell of the crash.
-        self.clinfo("--diff", "new", plain)
+        self.clinfo("--diff", "new", plain, status=1)
 
-    def test_a_failure_in_a_call_with_no_platform_counts_only_where_it_was_made(self):
+    def test_a_failure_in_a_call_with_no_platform(self):
         crashing = "on clCreateContextFromType segfault\n" + ODROID
         self.assertIn("+ failure ", self.diff([ODROID], [crashing]))
-        self.assertEqual(self.clinfo("--diff", "new").out, "")
+        self.assertEqual(self.clinfo("--diff", "new", status=1).out, "")
+        self.assertIn("+ failure ", self.clinfo("--diff", "old", status=1).out)
 
     def test_the_host_is_the_likely_reason_and_alone_no_difference(self):
         old = self.report(ODROID)

@@ -126,7 +126,7 @@ class Pages(FleetTest):
         self.assertIn(shown, self.text("--from", files[0]))
         self.assertIn(shown, self.text("--diff", *files, status=1))
         text = self.text("--compare", *files, "<u>gone", "--require", "name=b", status=2)
-        for part in (shown, "<i>a", "<u>gone", "requirements not met"):
+        for part in (shown, "<i>a", "<u>gone", "requirements are not met"):
             self.assertIn(part, text)
 
 

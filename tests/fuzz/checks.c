@@ -2,7 +2,7 @@
 
 #include "clinfo/doctor.h"
 #include "clinfo/print.h"
-#include "clinfo/print_html.h"
+#include "clinfo/print_comparison.h"
 #include "clinfo/read.h"
 #include "clinfo/redact.h"
 
@@ -63,10 +63,10 @@ static void show_every_way(struct report *report)
     text_add(&page.text, listing_of(report, (struct listing){.names_only = true}));
     print_image_formats(&page, &devices);
     print_failures(&page, report, true);
-    print_diff(&page, &against_nothing);
     if (!report->diagnosis)
         diagnose_file(report);
     struct document document = {.body = {.kind = BLOCK_GROUP, .arena = arena}};
+    describe_diff(&document, &against_nothing, "old", "new");
     describe_summary(&document.body, report, &everything);
     describe_diagnosis(&document.body, report->diagnosis);
     describe_machine(&document, report, &everything);

@@ -74,22 +74,6 @@ void close_document(struct page *page)
     html(page, "</script>\n</body>\n</html>\n");
 }
 
-void html_list(struct page *page, const char *const *items, size_t count)
-{
-    html(page, count ? "<ul>\n" : "");
-    for (size_t i = 0; i < count; i++) {
-        string_list lines = split(page->arena, items[i], "\r\n");
-        html(page, lines.count > 1 ? "<li class=\"block\"><pre>" : "<li>");
-        EACH(line, lines) {
-            for (char *tab = (char *)*line; (tab = strchr(tab, '\t'));)
-                *tab = ' ';
-            html(page, line > lines.items ? "\n%" : "%", *line);
-        }
-        html(page, lines.count > 1 ? "</pre></li>\n" : "</li>\n");
-    }
-    html(page, count ? "</ul>\n" : "");
-}
-
 void html_controls(struct page *page)
 {
     html(page, "<div class=\"controls\">\n<h2>Devices</h2>\n"

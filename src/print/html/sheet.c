@@ -65,9 +65,3 @@ void html_sheet(struct page *page, const struct sheet *sheet)
             page->drain(page->drain_context);
     }
 }
-
-void html_table(struct page *page, const struct focus *focus, const column_list *columns,
-                bool across_machines)
-{
-    html_sheet(page, &(struct sheet){*focus, *columns, across_machines});
-}

@@ -1,7 +1,12 @@
 /* The JUnit sink. */
-#include "clinfo/junit.h"
+#include "clinfo/document.h"
 
 #include <string.h>
+
+struct junit {
+    struct arena *arena;
+    LIST(struct test_case) cases;
+};
 
 static void add_attribute(struct text *xml, const char *name, const char *value)
 {
@@ -72,18 +77,13 @@ static void add_suite(struct text *xml, const struct junit *junit, const char *s
     text_add(xml, "  </testsuite>\n");
 }
 
-void junit_add(struct junit *junit, struct test_case test_case)
-{
-    LIST_ADD(junit->arena, junit->cases, test_case);
-}
-
 static void gather_cases(struct junit *junit, const struct block *block)
 {
     struct test_case test = block->test;
     if (test.suite && !test.evidence && block->children.count)
         test.evidence = block_text(block);
     if (test.suite)
-        junit_add(junit, test);
+        LIST_ADD(junit->arena, junit->cases, test);
     EACH(child, block->children)
         gather_cases(junit, *child);
 }

@@ -19,7 +19,8 @@ static const char *outcome_text(struct arena *arena, const struct part *device,
     double figure = figure_of(device, outcome);
     return figure > 0
                ? arena_printf(arena, "%s %s", figure_text(arena, figure), outcome->workload->unit)
-               : task_status_names[outcome->status];
+           : outcome ? task_status_names[outcome->status]
+                     : "not run";
 }
 
 const char *row_name(struct arena *arena, enum prop_id id)
@@ -42,7 +43,7 @@ struct change_words words_for_change(struct arena *arena, const struct differenc
                                      const struct change *change)
 {
     if (change->id == PROP_COUNT) {
-        const struct workload *workload = change->new_outcome->workload;
+        const struct workload *workload = changed_workload(change);
         return (struct change_words){
             arena_printf(arena, "%s %s",
                          run_suites[workload->unit ? RUN_BENCH : RUN_SELF_TEST].name, workload->id),
@@ -82,11 +83,15 @@ const char *some_of(struct arena *arena, const string_list *items, size_t most,
                         items->count - most + 1);
 }
 
-const char *labels_text(struct arena *arena, const member_list *members, size_t most)
+const char *labels_text(struct arena *arena, const machine_list *machines, size_t most)
 {
+    const char *hosts = folded_hosts(arena, machines);
     string_list labels = {0};
-    EACH(member, *members)
-        LIST_ADD(arena, labels, (*member)->label);
+    if (hosts)
+        LIST_ADD(arena, labels, hosts);
+    EACH(machine, *machines)
+        if ((*machine)->label != (*machine)->hostname)
+            LIST_ADD(arena, labels, (*machine)->label);
     return some_of(arena, &labels, most, ", ");
 }
 
@@ -118,9 +123,13 @@ const char *hardware_text(struct arena *arena, const struct profile *profile, bo
 
 const char *fleet_text(struct arena *arena, const struct fleet *fleet)
 {
-    size_t count = fleet->members.count;
+    size_t count = fleet->machines.count;
     if (fleet->groups.count > 1)
         return arena_printf(arena, "%zu machines in %zu groups", count, fleet->groups.count);
     return arena_printf(arena, "%zu machine%s%s", count, plural(count),
-                        count > 1 ? ", all alike" : "");
+                        count < 2               ? ""
+                        : fleet_is_alike(fleet) ? ", all alike"
+                        : fleet->groups.items[0].fullest->profile->devices.count
+                            ? ", with too little known to call them equal"
+                            : ", with no device");
 }

@@ -6,15 +6,15 @@
 
 enum { MOST_NAMES = 3, MOST_CHANGES_IN_HEADLINE = 2 };
 
-struct telling {
+struct point_list {
     struct arena *arena;
     const struct diff *diff;
     string_list points;
 };
 
-static void tell(struct telling *telling, const char *point)
+static void tell(struct point_list *list, const char *point)
 {
-    LIST_ADD(telling->arena, telling->points, point);
+    LIST_ADD(list->arena, list->points, point);
 }
 
 /* ---- What is there, or is not ---- */
@@ -34,15 +34,15 @@ static size_t kind_of(const struct part *device)
     return kind;
 }
 
-static void tell_count(struct telling *telling, size_t kind)
+static void tell_count(struct point_list *list, size_t kind)
 {
-    struct arena *arena = telling->arena;
+    struct arena *arena = list->arena;
     size_t counts[2] = {0};
     string_list names[2] = {0};
     size_t before = 0;
-    EACH(device, telling->diff->old->devices)
+    EACH(device, list->diff->old->devices)
         before += kind_of(device) == kind;
-    EACH(difference, telling->diff->differences) {
+    EACH(difference, list->diff->differences) {
         bool added = !difference->old;
         const struct part *device = added ? difference->new : difference->old;
         if (difference->scope != SCOPE_DEVICE || difference->changes.count ||
@@ -55,25 +55,46 @@ static void tell_count(struct telling *telling, size_t kind)
     }
     size_t after = before - counts[0] + counts[1];
     if (after != before)
-        tell(telling, arena_printf(arena, "%zu %s%s, not %zu", after, device_kinds[kind].word,
-                                   plural(after), before));
+        tell(list, arena_printf(arena, "%zu %s%s, not %zu", after, device_kinds[kind].word,
+                                plural(after), before));
     if (counts[0] && counts[1])
-        tell(telling, arena_printf(arena, "%s, not %s", some_of(arena, &names[1], MOST_NAMES, ", "),
-                                   some_of(arena, &names[0], MOST_NAMES, ", ")));
+        tell(list, arena_printf(arena, "%s, not %s", some_of(arena, &names[1], MOST_NAMES, ", "),
+                                some_of(arena, &names[0], MOST_NAMES, ", ")));
 }
 
-static void tell_platforms(struct telling *telling)
+static void tell_devices(struct point_list *list)
+{
+    const struct profile *old = list->diff->old;
+    const struct profile *new = list->diff->new;
+    if (!profile_lacks_some(old) && !profile_lacks_some(new)) {
+        for (size_t kind = 0; kind < COUNT_OF(device_kinds); kind++)
+            tell_count(list, kind);
+        return;
+    }
+    /* A list that is cut off has no length, so only what each side shows can be told. */
+    bool differ = !old->devices.count != !new->devices.count;
+    EACH(difference, list->diff->differences)
+        differ |= difference->scope == SCOPE_DEVICE && !difference->changes.count;
+    const char *own = hardware_text(list->arena, new, false);
+    if (differ && old->devices.count && new->devices.count)
+        tell(list,
+             arena_printf(list->arena, "%s, not %s", own, hardware_text(list->arena, old, false)));
+    else if (differ)
+        tell(list, own);
+}
+
+static void tell_platforms(struct point_list *list)
 {
     static const char *const openings[] = {"no platform", "also platform"};
     string_list names[2] = {0};
-    EACH(difference, telling->diff->differences)
+    EACH(difference, list->diff->differences)
         if (difference->scope == SCOPE_PLATFORM && !difference->changes.count)
-            LIST_ADD(telling->arena, names[!difference->old],
+            LIST_ADD(list->arena, names[!difference->old],
                      part_name(difference->old ? difference->old : difference->new, "(no name)"));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].count)
-            tell(telling, arena_printf(telling->arena, "%s %s", openings[i],
-                                       some_of(telling->arena, &names[i], MOST_NAMES, ", ")));
+            tell(list, arena_printf(list->arena, "%s %s", openings[i],
+                                    some_of(list->arena, &names[i], MOST_NAMES, ", ")));
 }
 
 /* ---- What has another value ---- */
@@ -101,7 +122,7 @@ struct point {
 
 static size_t rank_of(const struct difference *difference, const struct change *change)
 {
-    if (change->id == PROP_COUNT && change->new_outcome->status == TASK_FAILED)
+    if (change->new_outcome && change->new_outcome->status == TASK_FAILED)
         return RANK_OF_FAILED;
     size_t rank = 0;
     while (rank < COUNT_OF(by_weight) && by_weight[rank] != change->id)
@@ -139,23 +160,23 @@ static int by_rank(const void *left, const void *right)
 }
 
 /* Nothing, if it is true of all of that platform's devices. */
-static const char *where_text(struct telling *telling, const struct point *point)
+static const char *where_text(struct point_list *list, const struct point *point)
 {
     const struct part *device = point->first;
     if (!device->platform || point->devices >= device->platform->device_count)
         return "";
-    return point->devices == 1 ? arena_printf(telling->arena, " (device %d:%d)",
+    return point->devices == 1 ? arena_printf(list->arena, " (device %d:%d)",
                                               device->platform->number, device->number)
-                               : arena_printf(telling->arena, " (%zu devices)", point->devices);
+                               : arena_printf(list->arena, " (%zu devices)", point->devices);
 }
 
 /* Returns how many of them belong in the headline. */
-static size_t tell_changes(struct telling *telling)
+static size_t tell_changes(struct point_list *list)
 {
-    struct arena *arena = telling->arena;
+    struct arena *arena = list->arena;
     struct lookup told = {.arena = arena};
     LIST(struct point *) points = {0};
-    EACH(difference, telling->diff->differences) {
+    EACH(difference, list->diff->differences) {
         EACH(change, difference->changes) {
             const char *text = change_point(arena, difference, change);
             void **slot = lookup_text(&told, text);
@@ -170,11 +191,11 @@ static size_t tell_changes(struct telling *telling)
     }
     if (points.count)
         qsort(points.items, points.count, sizeof(struct point *), by_rank);
-    bool has_headline = telling->points.count;
+    bool has_headline = list->points.count;
     size_t causes = 0;
     size_t plain = 0;
     EACH(point, points) {
-        tell(telling, arena_printf(arena, "%s%s", (*point)->text, where_text(telling, *point)));
+        tell(list, arena_printf(arena, "%s%s", (*point)->text, where_text(list, *point)));
         causes += (*point)->rank <= RANK_OF_LAST_CAUSE;
         plain += (*point)->rank <= 1 + COUNT_OF(by_weight);
     }
@@ -191,25 +212,27 @@ static const char *slow_point(struct arena *arena, const struct slow_figure *slo
                         figure_text(arena, slow->usual));
 }
 
-struct points points_of(struct arena *arena, const struct diff *diff, const member_list *members)
+struct points points_of(struct arena *arena, const struct diff *diff, const machine_list *machines)
 {
-    struct telling telling = {.arena = arena, .diff = diff};
-    for (size_t kind = 0; diff->old && kind < COUNT_OF(device_kinds); kind++)
-        tell_count(&telling, kind);
-    tell_platforms(&telling);
+    struct point_list list = {.arena = arena, .diff = diff};
+    if (diff->old)
+        tell_devices(&list);
+    tell_platforms(&list);
     EACH(failure, diff->failures)
-        tell(&telling, failure->new
-                           ? failure->new
-                           : arena_printf(arena, "free of the failure \"%s\"", failure->old));
-    size_t headline_count = telling.points.count;
-    headline_count += tell_changes(&telling);
-    EACH(member, *members)
-        EACH(slow, (*member)->slow)
-            tell(&telling, members->count == 1 ? slow_point(arena, slow)
-                                               : arena_printf(arena, "%s: %s", (*member)->label,
-                                                              slow_point(arena, slow)));
-    return (struct points){telling.points,
-                           headline_count ? headline_count : diff->old && telling.points.count};
+        tell(&list, failure->new ? failure->new
+                                 : arena_printf(arena, "shows no failure \"%s\"", failure->old));
+    EACH(error, diff->errors)
+        tell(&list, error->new ? arena_printf(arena, "%s (%s)", error->new, error->subject)
+                               : arena_printf(arena, "shows no error %s", error->subject));
+    size_t headline_count = list.points.count;
+    headline_count += tell_changes(&list);
+    EACH(machine, *machines)
+        EACH(slow, (*machine)->slow)
+            tell(&list, machines->count == 1 ? slow_point(arena, slow)
+                                             : arena_printf(arena, "%s: %s", (*machine)->label,
+                                                            slow_point(arena, slow)));
+    return (struct points){list.points,
+                           headline_count ? headline_count : diff->old && list.points.count};
 }
 
 const char *headline_of(struct arena *arena, const struct points *points)
@@ -217,7 +240,19 @@ const char *headline_of(struct arena *arena, const struct points *points)
     return joined(arena, &(string_list){points->all.items, points->headline_count}, "; ");
 }
 
-string_list host_points(struct arena *arena, const restatement_list *changes)
+void word_groups(struct arena *arena, const group_list *groups)
+{
+    EACH(group, *groups) {
+        struct arena scratch = {0};
+        struct points points = points_of(&scratch, &group->diff, &group->machines);
+        group->hosts = folded_hosts(arena, &group->machines);
+        group->hardware = arena_copy(arena, hardware_text(&scratch, group->fullest->profile, true));
+        group->headline = arena_copy(arena, headline_of(&scratch, &points));
+        arena_free(&scratch);
+    }
+}
+
+string_list host_points(struct arena *arena, const statement_change_list *changes)
 {
     string_list points = {0};
     EACH(fact, *changes)
