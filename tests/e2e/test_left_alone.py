@@ -36,7 +36,8 @@ class _Alone(ApplicationTest):
 
     def launch(self, code):
         """clinfo, and the id of its command, once that has run the code."""
-        code = f"import os, signal, sys, time\n{code}\nos.write(1, b'%d\\n' % os.getpid())\nsys.stdin.read()"
+        ready = "os.write(1, b'%d\\n' % os.getpid())"
+        code = f"import os, signal, sys, time\n{code}\n{ready}\nsys.stdin.read()"
         process = subprocess.Popen(
             [*CLINFO, "--doctor", "--json", "--", *PYTHON, code],
             env=self.env,
