@@ -17,6 +17,7 @@ enum notice_kind {
     NOTICE_LOADED,        /* the library at `text` */
     NOTICE_ASKS,          /* its first call is about to go to the library at `text` */
     NOTICE_READS_FOLDER,  /* `text`, which may be one of .icd files */
+    NOTICE_READS_SCRIPT,  /* it is a shell, and has opened `text` */
     NOTICE_ANSWERED,      /* a driver may have opened a node */
     NOTICE_SAYS,          /* the line `text` */
     NOTICE_QUOTED_SOURCE, /* the last line was a compiler's quote of a kernel */

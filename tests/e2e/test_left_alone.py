@@ -169,6 +169,14 @@ class Programs(_Alone):
         document = self.doctor("--", self.program, "set", "ZETA_OFF=1", *LIST, status=1)
         self.assertIn("ZETA_OFF", self.only_problem(document, "application-variable")["summary"])
 
+    def test_a_variable_is_found_in_a_file_that_a_shell_sources(self):
+        self.add_gpu(f"{NEEDS} unless ZETA_OFF")
+        self.write("opt/app/settings", "export ZETA_OFF=1\n")
+        script = self.launcher(f"cd {self.root}/opt/app; . ./settings; ./program {' '.join(LIST)}")
+        for shell in "sh", "bash":
+            document = self.doctor("--", shell, script, status=1)
+            self.assertIn("app/settings", str(self.only_problem(document, "application-variable")))
+
     def test_a_program_that_its_launcher_leaves_behind_is_seen(self):
         for _ in range(10):
             command = ["sh", "-c", f"({self.program} {' '.join(LIST)} &) &"]

@@ -79,6 +79,9 @@ static void apply(struct watch *watch, struct watched *process, uid_t user,
     case NOTICE_READS_FOLDER:
         note_folder(process, notice->text);
         break;
+    case NOTICE_READS_SCRIPT:
+        note_launcher(process, notice->text);
+        break;
     case NOTICE_ANSWERED:
         note_nodes(poll_process(watch, process));
         break;

@@ -43,6 +43,17 @@ static bool advance(struct watched *process, enum opencl_use use)
     return true;
 }
 
+void note_launcher(struct watched *process, const char *path)
+{
+    struct arena scratch = {0};
+    struct stat file;
+    path = absolute(&scratch, process, path);
+    if (!starts_with(path, "/proc/") && !starts_with(path, "/dev/") && stat(path, &file) == 0 &&
+        S_ISREG(file.st_mode))
+        keep(process, &process->usage.launchers, path, MOST_LAUNCHERS);
+    arena_free(&scratch);
+}
+
 /* An interpreter's script is its first argument that is no option. */
 void note_script(struct watched *process)
 {
@@ -53,9 +64,8 @@ void note_script(struct watched *process)
     size_t at = words ? strlen(words) + 1 : size;
     while (at < size && words[at] == '-')
         at += strlen(words + at) + 1;
-    const char *script = at < size ? absolute(&scratch, process, words + at) : "";
-    if (path_exists(script) && !is_directory(script))
-        keep(process, &process->usage.launchers, script, MOST_LAUNCHERS);
+    if (at < size)
+        note_launcher(process, words + at);
     arena_free(&scratch);
 }
 

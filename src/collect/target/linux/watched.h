@@ -60,6 +60,7 @@ void end_process(struct watch *watch, struct watched *process, int status);
 void choose_process(struct watch *watch, struct target *target);
 
 /* observe.c: these read /proc, so the process must still be there. */
+void note_launcher(struct watched *process, const char *path);
 void note_script(struct watched *process);
 void note_sought(struct watched *process, const char *path, int error);
 void note_library(struct watched *process, const char *path);
