@@ -10,13 +10,18 @@ enum status { STATUS_DONE, STATUS_FAILED, STATUS_TROUBLE };
 /* Stands among the properties of --get for a device's P:D. */
 #define GET_ID PROP_COUNT
 
+enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+
 struct options {
     const struct mode *mode;
     struct listing listing;
     unsigned runs; /* the RUN_BITs of --self-test and --bench */
     bool summary;
     bool json;
-    bool html;
+    enum sink_kind sink; /* of stdout, without --json */
+    bool diagnoses;      /* --doctor or --report */
+    bool report;
+    enum colour_choice colour;
     bool yes;
     bool redact;
     bool no_isolate;

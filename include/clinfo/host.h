@@ -7,7 +7,7 @@
 #ifndef CLINFO_HOST_H
 #define CLINFO_HOST_H
 
-#include "clinfo/machine.h"
+#include "clinfo/host_summary.h"
 #include "clinfo/os.h"
 
 struct host {
@@ -44,6 +44,8 @@ void examine_outcome(struct host *host, const char *library, const struct watchi
                      struct outcome *outcome);
 void read_kernel_log(const struct host *host, struct machine *machine);
 void read_package_index(const struct host *host, struct machine *machine);
+/* Its version is NULL if no package is known to have brought the file. It reads much. */
+struct package_summary package_of(const struct host *host, const char *file);
 
 /* Each returns errno. A failed apply_edit() leaves things as they were. */
 int apply_edit(struct arena *arena, const struct edit *edit);

@@ -36,6 +36,12 @@ struct gpu_summary {
     LIST(struct node_summary) nodes;
 };
 
+struct package_summary {
+    const char *file; /* the loader's or a driver's, as named above */
+    const char *name;
+    const char *version;
+};
+
 struct host_summary {
     const char *os;
     const char *kernel;
@@ -51,6 +57,7 @@ struct host_summary {
     struct loader_summary loader;
     LIST(struct driver_summary) drivers;
     LIST(struct gpu_summary) gpus;
+    LIST(struct package_summary) packages; /* only for --save and --report */
     const char *nvidia_kernel_version;
     const char *mali_gpu_info;
     const char *mali_kernel_version;

@@ -7,9 +7,6 @@
 #include "clinfo/document.h"
 #include "clinfo/report_json.h"
 
-/* Such as "0:1 Mali-T628". */
-const char *device_title(struct arena *arena, const struct platform *platform,
-                         const struct device *device);
 /* One line in a person's units, such as "1.947GiB", or why there is no value. Not escaped. */
 const char *brief_text(struct arena *arena, const struct object *object, enum prop_id id);
 
@@ -32,6 +29,13 @@ void describe_summary(struct block *parent, const struct report *report,
  * that the request wants. */
 void describe_machine(struct document *document, const struct report *report,
                       const struct request *request);
+/* Only its kind and its title. */
+void name_page(struct document *document, const struct report *report,
+               const struct profile *profile);
+
+/* --report. The report has a diagnosis, and `request` chooses the devices. */
+void print_post(struct page *page, const struct report *report, const struct request *request,
+                const char *date);
 
 /* ---- Only ever text ---- */
 

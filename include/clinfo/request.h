@@ -61,6 +61,8 @@ void request_want(struct request *request, enum prop_id id, unsigned want);
 /* Every query of the scope, but for the obscure ones unless the breadth is wider. */
 void request_want_scope(struct request *request, enum scope scope, unsigned want);
 void request_want_null_calls(struct request *request);
+/* All that plain clinfo shows. */
+struct request request_for_listing(void);
 /* All that --save holds. */
 struct request request_for_everything(void);
 
@@ -85,5 +87,8 @@ struct chosen {
 typedef LIST(struct chosen) chosen_list;
 /* The online devices that the request keeps. */
 chosen_list request_choose(const struct request *request, const struct report *report);
+/* Such as "0:1 Mali-T628". */
+const char *device_title(struct arena *arena, const struct platform *platform,
+                         const struct device *device);
 
 #endif

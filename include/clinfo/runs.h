@@ -73,6 +73,10 @@ const char *result_text(struct arena *arena, const struct result *result);
 const char *run_outcome_text(struct arena *arena, const struct device *device, enum run_kind kind,
                              const struct workload *workload);
 
+/* Adds a check for each run to the report's diagnosis, if it has one, and an error for each of
+ * these devices that did not pass. */
+void weigh_results(struct report *report, const chosen_list *devices);
+
 /* What became of task `index` on a device of a report that was gathered with tasks. It has no
  * workload. */
 struct result task_result(const struct report *report, const struct chosen *chosen, size_t index);

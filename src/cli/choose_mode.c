@@ -1,6 +1,24 @@
 /* Which mode the options mean, and which of them do not go together. */
 #include "command.h"
 
+const struct mode *const mode_table[OPTION_COUNT] = {
+    [O_SUMMARY] = &summary_mode,
+    [O_GET] = &get_mode,
+    [O_IMAGE_FORMATS] = &image_formats_mode,
+    [O_DOCTOR] = &doctor_mode,
+    [O_FIX] = &fix_mode,
+    [O_SELF_TEST] = &results_mode,
+    [O_BENCH] = &results_mode,
+    [O_LIST_PROPS] = &property_list_mode,
+    [O_SAVE] = &save_mode,
+    [O_DIFF] = &diff_mode,
+    [O_COMPARE] = &compare_mode,
+    [O_COMPLETE] = &complete_mode,
+    [O_HELP] = &help_mode,
+    [O_VERSION] = &version_mode,
+    [O_REPORT] = &doctor_mode,
+};
+
 static enum option_id first_of(option_set set)
 {
     return (enum option_id)__builtin_ctzll(set);
@@ -17,8 +35,8 @@ static enum option_id leading_option(option_set seen)
 {
     enum option_id leader = OPTION_COUNT;
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if ((seen & OPTION(id)) && option_table[id].mode &&
-            (leader == OPTION_COUNT || (option_table[id].mode->allows & OPTION(leader))))
+        if ((seen & OPTION(id)) && mode_table[id] &&
+            (leader == OPTION_COUNT || (mode_table[id]->allows & OPTION(leader))))
             leader = id;
     bool chooses = seen & (OPTION(O_SELECT) | OPTION(O_DEVICE));
     return leader == OPTION_COUNT && chooses && (seen & OPTION(O_COMMAND)) ? O_COMMAND : leader;
@@ -28,12 +46,12 @@ static const struct mode *mode_of(const struct parser *parser, enum option_id le
 {
     option_set listing_options =
         OPTION(O_LIST) | OPTION(O_PROP) | OPTION(O_RAW) | OPTION(O_HUMAN) | OPTION(O_HTML);
-    if (leader == O_DOCTOR && (parser->seen & TARGET_OPTIONS))
+    if ((leader == O_DOCTOR || leader == O_REPORT) && (parser->seen & TARGET_OPTIONS))
         return &application_mode;
     if (leader == O_COMMAND)
         return &chosen_command_mode;
     if (leader != OPTION_COUNT)
-        return option_table[leader].mode;
+        return mode_table[leader];
     return parser->options->min_devices && !(parser->seen & listing_options) ? &require_mode
                                                                              : &listing_mode;
 }
@@ -51,10 +69,10 @@ static const char *refusal(const struct parser *parser, enum option_id leader,
     struct arena *arena = parser->arena;
     if (homes[refused] && !(leader == O_FIX && (OPTION(refused) & TARGET_OPTIONS)))
         return arena_printf(arena, "%s goes with %s", spelt(arena, refused), homes[refused]);
-    if (option_table[refused].mode || refused == O_LIST || refused == O_PROP)
+    if (mode_table[refused] || refused == O_LIST || refused == O_PROP)
         return arena_printf(arena, "%s and %s are different modes; give one", spelt(arena, leader),
                             spelt(arena, refused));
-    if (leader == O_DOCTOR && (parser->seen & TARGET_OPTIONS))
+    if ((leader == O_DOCTOR || leader == O_REPORT) && (parser->seen & TARGET_OPTIONS))
         leader = first_of(parser->seen & TARGET_OPTIONS);
     const char *nature = parser->options->mode->nature;
     return arena_printf(arena, "%s%s%s cannot be used with %s", spelt(arena, leader),
@@ -72,13 +90,16 @@ static option_set allowed_options(const struct parser *parser, enum option_id le
         allowed |= OPTION(O_NO_ISOLATE);
     if (parser->seen & REQUIREMENT_OPTIONS)
         allowed |= OPTION(O_JUNIT);
+    if (allowed & OPTION(O_HTML))
+        allowed |= OPTION(O_MARKDOWN);
     return allowed;
 }
 
 static const char *check_pairs(const struct parser *parser)
 {
     static const enum option_id exclusive[][2] = {
-        {O_JSON, O_HTML}, {O_PID, O_USER}, {O_PID, O_COMMAND}, {O_USER, O_COMMAND}};
+        {O_JSON, O_HTML},   {O_JSON, O_MARKDOWN}, {O_HTML, O_MARKDOWN}, {O_REPORT, O_JSON},
+        {O_REPORT, O_HTML}, {O_PID, O_USER},      {O_PID, O_COMMAND},   {O_USER, O_COMMAND}};
     const struct options *options = parser->options;
     for (size_t i = 0; i < COUNT_OF(exclusive); i++)
         if (was_given(parser, exclusive[i][0]) && was_given(parser, exclusive[i][1]))
@@ -91,9 +112,18 @@ static const char *check_pairs(const struct parser *parser)
     if (options->mode == &chosen_command_mode)
         return options->json ? "the command's output is its own, so --json cannot be used" : NULL;
     if ((parser->seen & TARGET_OPTIONS) &&
-        (runs_needed(&options->requirements) | runs_needed(&options->selection)))
+        (options->runs | runs_needed(&options->requirements) | runs_needed(&options->selection)))
         return "the self-test and the benchmark run in this shell's conditions, so they say "
                "nothing of a command, a process or a user";
+    return NULL;
+}
+
+/* As in `clinfo doctor`. */
+static const char *option_meant(const char *operand)
+{
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (*operand && equal_ignoring_case(option_table[id].name, operand))
+            return option_table[id].name;
     return NULL;
 }
 
@@ -106,10 +136,14 @@ static const char *place_operands(const struct parser *parser)
         return operands->count ? NULL : "--compare needs its FILE...";
     }
     size_t room = was_given(parser, O_DIFF);
+    const char *meant = operands->count > room ? option_meant(operands->items[room]) : NULL;
+    if (meant)
+        return arena_printf(parser->arena, "unexpected argument '%s'; did you mean --%s?",
+                            operands->items[room], meant);
     if (operands->count > room)
         return arena_printf(parser->arena, "unexpected argument '%s'; %s", operands->items[room],
                             room ? "to compare more than two reports, use --compare"
-                            : was_given(parser, O_DOCTOR)
+                            : options->diagnoses
                                 ? "put -- before a command, or --from before a report"
                                 : "to read a report, use --from");
     if (operands->count && options->from)

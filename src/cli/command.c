@@ -13,6 +13,25 @@ static enum status done_if(bool passed)
     return passed ? STATUS_DONE : STATUS_FAILED;
 }
 
+static void add_packages(struct command *command, struct host_summary *host)
+{
+    string_list files = {0};
+    if (host->loader.path)
+        LIST_ADD(command->arena, files, host->loader.path);
+    EACH(driver, host->drivers)
+        if (driver->resolves_to && !list_has(&files, driver->resolves_to))
+            LIST_ADD(command->arena, files, driver->resolves_to);
+    int pid = command->options->pid;
+    EACH(file, files) {
+        /* A process in a container has files of its own at the same paths. */
+        if (pid && !same_file(*file, arena_printf(command->arena, "/proc/%d/root%s", pid, *file)))
+            continue;
+        struct package_summary package = package_of(&command->host, *file);
+        if (package.name && package.version)
+            LIST_ADD(command->arena, host->packages, package);
+    }
+}
+
 /* Completes the report that the mode has obtained, and does what --redact and --save ask. */
 static bool prepare_report(struct command *command)
 {
@@ -20,9 +39,15 @@ static bool prepare_report(struct command *command)
     bool isolated_and_live = !options->from && !options->no_isolate;
     if (options->save && isolated_and_live && !command->report->diagnosis)
         diagnose_report(command);
-    if (!add_missing_runs(command))
+    if ((options->save || options->report) && !options->from && command->report->host)
+        add_packages(command, command->report->host);
+    if (!has_asked_runs(command) || !add_missing_runs(command))
         return false;
     command->report = redact_if_asked(command, command->report);
+    if (command->report->diagnosis && command->report->runs) {
+        chosen_list devices = request_choose(&command->request, command->report);
+        weigh_results(command->report, &devices);
+    }
     return !options->save || save_report(command) != STATUS_TROUBLE;
 }
 
@@ -88,49 +113,6 @@ static enum status tell_failures(struct command *command)
     return done_if(!some_failure_counts(command));
 }
 
-static void add_json(struct command *command)
-{
-    if (command->shows_diagnosis)
-        add_diagnosis_json(command->json, command->report->diagnosis);
-    if (command->options->mode->add_json)
-        command->options->mode->add_json(command);
-    if (command->verdict)
-        add_verdict_json(command->json, command->arena, command->verdict);
-}
-
-/* What a page has of the report, beside what the mode has shown. */
-static void complete_page(struct command *command)
-{
-    const struct report *report = command->report;
-    struct block *body = &command->document.body;
-    chosen_list devices = request_choose(&command->request, report);
-    struct block *rest = doc_only(body, SINK_PAGES);
-    if (report->diagnosis && !command->shows_diagnosis)
-        describe_diagnosis(rest, report->diagnosis);
-    for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++)
-        if (run_time(report, kind) && !(command->options->runs & RUN_BIT(kind)))
-            describe_results(rest, &devices, kind);
-    describe_machine(&command->document, report, &command->request);
-}
-
-static void show_document(struct command *command)
-{
-    /* The page gets blocks that JUnit must not count. */
-    struct block own = command->document.body;
-    if (command->json) {
-        add_json(command);
-    } else if (!command->options->html) {
-        if (command->options->mode->print)
-            command->options->mode->print(command);
-        print_text(&command->out, &command->document.body);
-    } else {
-        if (!command->document.kind)
-            complete_page(command);
-        print_html(&command->out, &command->document);
-    }
-    command->document.body = own;
-}
-
 static enum status run_mode(struct command *command)
 {
     const struct mode *mode = command->options->mode;
@@ -149,6 +131,7 @@ static enum status run_mode(struct command *command)
     drop_unmet_failures(command);
     judge_requirements(command);
     enum status status = mode->show ? mode->show(command) : STATUS_DONE;
+    status = graver(status, done_if(show_results(command)));
     bool found = check_named_devices(command, command->report, command->options->from);
     bool selected = check_selection(command);
     if (!found || !selected)
@@ -162,34 +145,6 @@ static enum status run_mode(struct command *command)
                           command->report);
     show_document(command);
     return graver(graver(status, done_if(passed)), tell_failures(command));
-}
-
-/* Trouble leaves stdout empty, unless the mode has something to show in spite of it. */
-static void write_json(struct command *command, enum status status)
-{
-    const struct mode *mode = command->options->mode;
-    if (status == STATUS_TROUBLE && !json_object_object_length(command->json)) {
-        json_object_put(command->json);
-    } else if (mode->write_json) {
-        mode->write_json(command);
-        json_object_put(command->json);
-    } else {
-        text_add(&command->out.text, json_finish(command->arena, command->json));
-    }
-}
-
-/* A test view must not be green where the status is not. */
-static bool write_junit(struct command *command, enum status status)
-{
-    struct block *body = &command->document.body;
-    if (status != STATUS_DONE && !has_failed_case(body))
-        doc_case(body,
-                 (struct test_case){
-                     "clinfo", "exit status", status == STATUS_TROUBLE ? CASE_ERROR : CASE_FAILED,
-                     arena_printf(command->arena, "clinfo exits with status %d", status),
-                     command->complaints.count ? joined(command->arena, &command->complaints, "\n")
-                                               : NULL});
-    return write_document(command, command->options->junit, junit_xml(&command->document));
 }
 
 static struct host this_host(struct arena *arena)

@@ -98,6 +98,19 @@ void judge_requirements(struct command *command);
 /* Describes the verdict. Beside another mode, text has it only on stderr, if it is not met. */
 bool tell_verdict(struct command *command);
 
+/* results.c */
+/* Complains of a report from a file that lacks a run that an option asks for. */
+bool has_asked_runs(struct command *command);
+/* Describes those runs, and returns whether every device has passed. */
+bool show_results(struct command *command);
+
+/* format.c */
+/* Prints command->document in the format that was asked for, or fills command->json. */
+void show_document(struct command *command);
+/* Each of these comes last, when the status is known. */
+void write_json(struct command *command, enum status status);
+bool write_junit(struct command *command, enum status status);
+
 /* workloads.c. Each returns false after a complaint. */
 /* An `obtain` from the drivers, whose one worker also makes the run. */
 bool obtain_with_run(struct command *command, enum run_kind kind);

@@ -3,12 +3,17 @@
 
 #include <string.h>
 
-static const char *const kind_names[] = {
-    [ARGUMENT_NONE] = "none",           [ARGUMENT_TEXT] = "text",
-    [ARGUMENT_FILE] = "file",           [ARGUMENT_FILES] = "file",
-    [ARGUMENT_PROPERTY] = "properties", [ARGUMENT_IGNORABLE] = "ignorables",
-    [ARGUMENT_QUERY] = "queries",       [ARGUMENT_CONDITION] = "conditions",
-    [ARGUMENT_USER] = "user",           [ARGUMENT_PID] = "pid"};
+static const char *const kind_names[] = {[ARGUMENT_NONE] = "none",
+                                         [ARGUMENT_TEXT] = "text",
+                                         [ARGUMENT_FILE] = "file",
+                                         [ARGUMENT_FILES] = "file",
+                                         [ARGUMENT_PROPERTY] = "properties",
+                                         [ARGUMENT_IGNORABLE] = "ignorables",
+                                         [ARGUMENT_QUERY] = "queries",
+                                         [ARGUMENT_CONDITION] = "conditions",
+                                         [ARGUMENT_USER] = "user",
+                                         [ARGUMENT_PID] = "pid",
+                                         [ARGUMENT_WHEN] = "none"};
 
 static void list_options(struct text *text)
 {

@@ -58,7 +58,7 @@ void hint_at_cause(struct command *command)
 
 const struct mode doctor_mode = {
     .allows = (REPORT_OPTIONS & ~OPTION(O_NO_ISOLATE)) | OPTION(O_SAVE) | OPTION(O_HTML) |
-              OPTION(O_JUNIT),
+              OPTION(O_JUNIT) | DIAGNOSIS_OPTIONS | OPTION(O_SELF_TEST),
     .nature = "tries drivers in workers",
     .reporting = {.failures = FAILURES_GRADED},
     .request = request_diagnosis,

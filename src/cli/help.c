@@ -11,13 +11,15 @@ static enum status show_help(struct command *command)
     for (const struct option_row *row = option_table; row < option_table + OPTION_COUNT; row++) {
         if (row->heading)
             text_addf(text, "\n%s:\n", row->heading);
-        const char *usage = arena_printf(
-            arena, "%s--%s %s", row->letter ? arena_printf(arena, "-%c, ", row->letter) : "",
-            row->name, row->argument ? row->argument : "");
+        const char *usage =
+            arena_printf(arena, row->kind == ARGUMENT_WHEN ? "%s--%s[=%s]" : "%s--%s %s",
+                         row->letter ? arena_printf(arena, "-%c, ", row->letter) : "", row->name,
+                         row->argument ? row->argument : "");
         text_addf(text, "  %-*s %s\n", USAGE_WIDTH, usage, row->help);
     }
     text_add(text, "\nExamples:\n"
                    "  clinfo --doctor -- python3 train.py\n"
+                   "  clinfo --report > report.md\n"
                    "  clinfo --require 'type=gpu, cl_khr_fp64, global-mem-size>=1GiB'\n"
                    "  clinfo --from pasted.txt --doctor\n"
                    "  clinfo --compare node*.json\n"

@@ -39,7 +39,7 @@ static void adjust_reporting(struct command *command)
     command->reporting.hints_at_cause =
         !options->listing.raw && (!options->listing.names_only || command->err.width);
     /* Conditions and the page are ours, so no script written for the peer has them. */
-    if (options->min_devices || options->selection.count || options->html)
+    if (options->min_devices || options->selection.count || options->sink != SINK_TEXT)
         command->reporting.failures = FAILURES_FAIL;
 }
 
@@ -77,7 +77,7 @@ static bool obtain_listed(struct command *command)
 {
     const struct options *options = command->options;
     /* A page of the whole report starts with the doctor's findings. */
-    if (!options->html || options->listing.filtered || options->listing.names_only ||
+    if (options->sink == SINK_TEXT || options->listing.filtered || options->listing.names_only ||
         options->no_isolate)
         return obtain_shown(command);
     struct request asked = doctor_request();

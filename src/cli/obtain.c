@@ -8,6 +8,7 @@ void request_from(struct command *command, struct request base)
     *request = base;
     request->devices = options->request.devices;
     request->selection = options->request.selection;
+    request->runs |= options->runs;
     select_by(request, &options->selection);
     request_conditions(request, &options->requirements, WANT_ASKED);
     if (options->min_devices)

@@ -54,6 +54,20 @@ static enum option_id id_of(int code)
     return id;
 }
 
+static const char *parse_colour(struct parser *parser, const char *text)
+{
+    /* The words of ls. */
+    static const char *const words[] = {[COLOUR_AUTO] = "auto tty if-tty",
+                                        [COLOUR_ALWAYS] = "always yes force",
+                                        [COLOUR_NEVER] = "never no none"};
+    for (enum colour_choice choice = 0; choice < COUNT_OF(words); choice++) {
+        parser->options->colour = choice;
+        if (*text && !strchr(text, ' ') && has_word(words[choice], text))
+            return NULL;
+    }
+    return arena_printf(parser->arena, "--color takes auto, always or never, not '%s'", text);
+}
+
 static const char *apply(struct parser *parser, enum option_id id, const char *text)
 {
     struct options *options = parser->options;
@@ -61,7 +75,9 @@ static const char *apply(struct parser *parser, enum option_id id, const char *t
         options->listing.raw = id == O_RAW;
     if (id == O_ALL || id == O_ALWAYS_ALL)
         options->request.breadth = id == O_ALL ? BREADTH_ANSWERED : BREADTH_ALL;
-    const char *problem = option_table[id].kind && text ? parse_argument(parser, id, text) : NULL;
+    const char *problem = id == O_COLOR ? parse_colour(parser, text ? text : "always")
+                          : option_table[id].kind && text ? parse_argument(parser, id, text)
+                                                          : NULL;
     parser->seen |= OPTION(id);
     return problem;
 }
@@ -73,9 +89,9 @@ static const char *describe_to_getopt(struct arena *arena, struct option *longs)
     text_add(&letters, "-:");
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         const struct option_row *row = &option_table[id];
-        int argument = row->kind == ARGUMENT_FILES ? optional_argument
-                       : row->kind                 ? required_argument
-                                                   : no_argument;
+        int argument = row->kind == ARGUMENT_FILES || row->kind == ARGUMENT_WHEN ? optional_argument
+                       : row->kind                                               ? required_argument
+                                                                                 : no_argument;
         if (id != O_COMMAND)
             *longs++ = (struct option){row->name, argument, NULL, FIRST_LONG + (int)id};
         if (row->letter)
@@ -93,8 +109,9 @@ static const char *read_rest(struct parser *parser, char **rest, bool after_dash
     } else if (*rest) {
         parser->options->command = rest;
         parser->seen |= OPTION(O_COMMAND);
-    } else if (after_dashes && was_given(parser, O_DOCTOR)) {
-        return "--doctor -- needs its COMMAND";
+    } else if (after_dashes && (parser->seen & DIAGNOSIS_OPTIONS)) {
+        return was_given(parser, O_REPORT) ? "--report -- needs its COMMAND"
+                                           : "--doctor -- needs its COMMAND";
     }
     return NULL;
 }
@@ -122,7 +139,7 @@ static const char *read_arguments(struct parser *parser, int argc, char **argv)
         }
         enum option_id id = id_of(code);
         if (id == O_HELP || id == O_VERSION) {
-            *parser->options = (struct options){.mode = option_table[id].mode};
+            *parser->options = (struct options){.mode = mode_table[id], .sink = SINK_TEXT};
             return NULL;
         }
         const char *problem = apply(parser, id, optarg);
@@ -139,9 +156,13 @@ static void set_switches(const struct parser *parser)
                     (was_given(parser, O_BENCH) ? RUN_BIT(RUN_BENCH) : 0);
     options->summary = was_given(parser, O_SUMMARY);
     options->json = was_given(parser, O_JSON);
-    options->html = was_given(parser, O_HTML);
+    options->report = was_given(parser, O_REPORT);
+    options->diagnoses = parser->seen & DIAGNOSIS_OPTIONS;
+    options->sink = was_given(parser, O_HTML)                          ? SINK_HTML
+                    : options->report || was_given(parser, O_MARKDOWN) ? SINK_MARKDOWN
+                                                                       : SINK_TEXT;
     options->yes = was_given(parser, O_YES);
-    options->redact = was_given(parser, O_REDACT);
+    options->redact = was_given(parser, O_REDACT) || options->report;
     options->no_isolate = was_given(parser, O_NO_ISOLATE);
     options->request.offline = was_given(parser, O_OFFLINE);
     options->request.null_platform = was_given(parser, O_NULL_PLATFORM);

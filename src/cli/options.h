@@ -16,6 +16,7 @@ enum option_id {
     O_OFFLINE,
     O_NULL_PLATFORM,
     O_DOCTOR,
+    O_REPORT,
     O_COMMAND,
     O_PID,
     O_USER,
@@ -38,7 +39,9 @@ enum option_id {
     O_RAW,
     O_JSON,
     O_HTML,
+    O_MARKDOWN,
     O_JUNIT,
+    O_COLOR,
     O_TIMEOUT,
     O_NO_ISOLATE,
     O_COMPLETE,
@@ -50,6 +53,7 @@ enum option_id {
 typedef uint64_t option_set;
 #define OPTION(id) ((option_set)1 << (id))
 #define REQUIREMENT_OPTIONS (OPTION(O_REQUIRE) | OPTION(O_MIN_DEVICES))
+#define DIAGNOSIS_OPTIONS (OPTION(O_DOCTOR) | OPTION(O_REPORT))
 #define TARGET_OPTIONS (OPTION(O_COMMAND) | OPTION(O_PID) | OPTION(O_USER))
 /* What goes with any mode that shows one report. */
 #define REPORT_OPTIONS                                                                             \
@@ -67,14 +71,14 @@ enum argument_kind {
     ARGUMENT_USER,
     ARGUMENT_PID,
     ARGUMENT_COMMAND,
+    ARGUMENT_WHEN, /* only after =, and it may be left out */
 };
 
 struct option_row {
     const char *name; /* without the dashes, so empty for -- itself */
     const char *argument;
     const char *help;
-    const char *heading;     /* that --help puts before it */
-    const struct mode *mode; /* that it chooses, unless another option's mode allows it */
+    const char *heading; /* that --help puts before it */
     enum argument_kind kind;
     char letter;
     bool anywhere; /* it needs no place in a mode's `allows` */
@@ -98,6 +102,8 @@ static inline bool was_given(const struct parser *parser, enum option_id id)
 const char *parse_argument(struct parser *parser, enum option_id id, const char *text);
 /* `source` names the option or the variable. */
 const char *parse_timeout(struct parser *parser, const char *source, const char *text);
+/* The mode that each option chooses, unless another option's mode allows it. */
+extern const struct mode *const mode_table[OPTION_COUNT];
 /* Sets the mode from all the options, and refuses those that do not go with it. */
 const char *choose_mode(struct parser *parser);
 /* Refuses an output file that is an input or another output, or holds anything but an earlier

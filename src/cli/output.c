@@ -7,7 +7,10 @@ static struct page page_for(const struct command *command, int file)
 {
     enum { USUAL_WIDTH = 80, NARROWEST = 40 };
     struct terminal terminal = terminal_of(file, &command->host.environment);
-    struct page page = {.arena = command->arena, .colour = terminal.colour};
+    enum colour_choice choice = command->options->colour;
+    struct page page = {.arena = command->arena,
+                        .colour =
+                            choice == COLOUR_AUTO ? terminal.colour : choice == COLOUR_ALWAYS};
     if (terminal.present)
         page.width = terminal.width >= NARROWEST ? terminal.width : USUAL_WIDTH;
     return page;
@@ -39,7 +42,7 @@ static bool file_takes_stdout(const struct options *options)
 
 bool stdout_is_document(const struct options *options)
 {
-    return options->json || options->html || file_takes_stdout(options);
+    return options->json || options->sink != SINK_TEXT || file_takes_stdout(options);
 }
 
 void open_output(struct command *command)

@@ -24,6 +24,10 @@ bool tell_verdict(struct command *command)
     bool passed = verdict->matching >= verdict->required;
     bool is_alone = command->options->mode == &require_mode;
     describe_verdict(doc_only(&command->document.body, is_alone ? 0 : SINK_PAGES), verdict);
+    if (!passed || is_alone)
+        doc_verdict(&command->document.body, passed ? GREEN : RED,
+                    passed ? "The requirements are met." : "The requirements are not met.")
+            ->only = SINK_PAGES;
     if (!passed && !is_alone && !command->json) {
         struct block aside = {.kind = BLOCK_GROUP, .arena = command->arena};
         describe_verdict(&aside, verdict);
@@ -34,6 +38,6 @@ bool tell_verdict(struct command *command)
 
 /* The verdict, which every mode tells, is all that this one shows. */
 const struct mode require_mode = {
-    .allows = REPORT_OPTIONS,
+    .allows = REPORT_OPTIONS | OPTION(O_MARKDOWN),
     .obtain = obtain_shown,
 };

@@ -1,11 +1,10 @@
-/* --self-test and --bench. */
+/* --self-test and --bench, by themselves and beside the doctor. */
 #include "command.h"
 
 static void request_results(struct command *command)
 {
-    command->request.runs |= command->options->runs;
     request_want(&command->request, P_CL_DEVICE_NAME, WANT_ASKED);
-    if (command->options->html)
+    if (command->options->sink != SINK_TEXT)
         request_want(&command->request, P_CL_PLATFORM_NAME, WANT_ASKED);
 }
 
@@ -15,8 +14,12 @@ static bool obtain_results(struct command *command)
     if (!options->from && !options->save)
         return obtain_with_run(command,
                                options->runs & RUN_BIT(RUN_SELF_TEST) ? RUN_SELF_TEST : RUN_BENCH);
-    if (!obtain_shown(command))
-        return false;
+    return obtain_shown(command);
+}
+
+bool has_asked_runs(struct command *command)
+{
+    const struct options *options = command->options;
     for (enum run_kind kind = 0; options->from && kind < RUN_KIND_COUNT; kind++) {
         if ((options->runs & RUN_BIT(kind)) && !run_time(command->report, kind)) {
             complain(command,
@@ -29,10 +32,12 @@ static bool obtain_results(struct command *command)
     return true;
 }
 
-static enum status show_results(struct command *command)
+bool show_results(struct command *command)
 {
     const struct options *options = command->options;
     struct block *body = &command->document.body;
+    if (!options->runs)
+        return true;
     chosen_list devices = request_choose(&command->request, command->report);
     bool passed = true;
     for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++) {
@@ -46,26 +51,17 @@ static enum status show_results(struct command *command)
                                          .only = SINK_TEXT});
         passed &= devices_pass(&devices, kind);
     }
-    if (passed)
+    if (passed && !options->diagnoses)
         doc_verdict(body, GREEN, "Every workload that ran gave the right results.")->only =
             SINK_PAGES;
-    return passed ? STATUS_DONE : STATUS_FAILED;
+    return passed;
 }
 
-static void add_runs_json(struct command *command)
-{
-    chosen_list devices = request_choose(&command->request, command->report);
-    for (enum run_kind kind = 0; kind < RUN_KIND_COUNT; kind++)
-        if (command->options->runs & RUN_BIT(kind))
-            add_results_json(command->json, command->report, &devices, kind);
-}
-
+/* The results, which command.c shows beside a diagnosis too, are all that this mode has. */
 const struct mode results_mode = {
     .allows = REPORT_OPTIONS | OPTION(O_SELF_TEST) | OPTION(O_BENCH) | OPTION(O_SAVE) |
               OPTION(O_HTML) | OPTION(O_JUNIT),
     .reporting = {.hints_at_cause = true, .needs_device = true},
     .request = request_results,
     .obtain = obtain_results,
-    .show = show_results,
-    .add_json = add_runs_json,
 };

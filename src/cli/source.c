@@ -74,7 +74,7 @@ static dump_list read_file_quietly(struct command *command, struct arena *arena,
     if (!command->read_cache)
         command->read_cache = read_cache_new(command->arena);
     struct reading reading = {arena, skipped_parts, command->read_cache,
-                              command->options->mode == &doctor_mode};
+                              command->options->diagnoses};
     if (!error)
         dumps = dumps_parse(&reading, bytes.data, bytes.length, &problem);
     text_free(&bytes);

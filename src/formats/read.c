@@ -2,6 +2,7 @@
 #include "clinfo/read.h"
 
 #include "clinfo/os.h"
+#include "clinfo/packed.h"
 #include "paste/paste.h"
 #include "json/document.h"
 
@@ -18,6 +19,9 @@ static dump_list parse_utf8(const struct reading *reading, char *bytes, size_t s
     }
     *problem = after_json_space(bytes) == bytes + size ? "it is empty" : NULL;
     if (*problem)
+        return dumps;
+    dumps = read_packed(reading, bytes, problem);
+    if (dumps.count || *problem)
         return dumps;
     const char *start = after_json_space(bytes);
     struct document document = {.reading = reading, .start = bytes, .first_line = 1};

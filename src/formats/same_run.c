@@ -100,7 +100,7 @@ static bool was_mended(const struct dump *before, const struct dump *after)
 
 enum run_relation relation_of_run(const struct dump *other, const struct dump *fullest)
 {
-    if (other->name || fullest->name)
+    if (other->name || fullest->name || !other->is_in_text)
         return RUN_DIFFERS;
     if (was_mended(other, fullest))
         return RUN_WAS_EMPTY;

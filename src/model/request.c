@@ -34,13 +34,24 @@ void request_want_null_calls(struct request *request)
         request_want(request, id, WANT_SHOWN);
 }
 
-struct request request_for_everything(void)
+static struct request showing_all_rows(struct request request)
 {
-    struct request request = {.breadth = BREADTH_ALL, .offline = true, .null_platform = true};
     for (enum scope scope = SCOPE_PLATFORM; scope <= SCOPE_ROOT; scope++)
         request_want_scope(&request, scope, WANT_SHOWN);
     request_want_null_calls(&request);
     request_want(&request, P_LOADER_EXPORTS, WANT_SHOWN);
+    return request;
+}
+
+struct request request_for_listing(void)
+{
+    return showing_all_rows((struct request){0});
+}
+
+struct request request_for_everything(void)
+{
+    struct request request = showing_all_rows(
+        (struct request){.breadth = BREADTH_ALL, .offline = true, .null_platform = true});
     request_want(&request, P_OFFLINE_COUNT, WANT_ASKED);
     request_want(&request, P_IMAGE_FORMATS, WANT_SHOWN);
     return request;

@@ -1,5 +1,5 @@
 /* Values as plain text: the form that --raw, --get, JSON strings and conditions share. */
-#include "clinfo/report.h"
+#include "clinfo/request.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -269,4 +269,11 @@ const char *raw_text(struct arena *arena, const struct object *object, enum prop
         return arena_printf(arena, "[ %s ]", joined(arena, &items, ", "));
     bool named = prop->names && prop->format != FORMAT_PARTITION && prop->format != FORMAT_BIT_SETS;
     return items.count == 1 ? items.items[0] : joined(arena, &items, named ? " | " : " ");
+}
+
+const char *device_title(struct arena *arena, const struct platform *platform,
+                         const struct device *device)
+{
+    return arena_printf(arena, "%d:%d %s", platform->number, device->number,
+                        text_of(&device->object, P_CL_DEVICE_NAME, "(no name)"));
 }

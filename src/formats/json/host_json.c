@@ -35,6 +35,11 @@ SHAPE(gpu_summary_shape, MAYBE_TEXT_FIELD("name", name),
       ALWAYS_LIST_FIELD("nodes", nodes, node_summary_shape));
 #undef STRUCT
 
+#define STRUCT struct package_summary
+SHAPE(package_summary_shape, TEXT_FIELD("file", file), TEXT_FIELD("name", name),
+      TEXT_FIELD("version", version));
+#undef STRUCT
+
 #define STRUCT struct host_summary
 SHAPE(host_summary_shape, MAYBE_TEXT_FIELD("os", os), MAYBE_TEXT_FIELD("kernel", kernel),
       MAYBE_TEXT_FIELD("machine", architecture), MAYBE_TEXT_FIELD("program", program),
@@ -44,6 +49,7 @@ SHAPE(host_summary_shape, MAYBE_TEXT_FIELD("os", os), MAYBE_TEXT_FIELD("kernel",
       FIELD("loader", loader, .kind = FIELD_OBJECT, .shape = &loader_summary_shape, .always = true),
       ALWAYS_LIST_FIELD("drivers", drivers, driver_summary_shape),
       ALWAYS_LIST_FIELD("gpus", gpus, gpu_summary_shape),
+      LIST_FIELD("packages", packages, package_summary_shape, MOST_ITEMS),
       MAYBE_TEXT_FIELD("nvidia_kernel_version", nvidia_kernel_version),
       MAYBE_TEXT_FIELD("mali_gpu_info", mali_gpu_info),
       MAYBE_TEXT_FIELD("mali_kernel_version", mali_kernel_version),

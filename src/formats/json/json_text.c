@@ -13,8 +13,9 @@ static const char *laid_out(json_object *value)
 }
 
 /* json-c escapes the C0 controls only. The others can occur in strings alone. */
-static void add_safely(struct text *out, const char *plain, size_t level)
+void add_without_controls(struct text *out, const char *json, size_t level)
 {
+    const char *plain = json;
     for (const char *at = plain; *at; at++) {
         const unsigned char *bytes = (const unsigned char *)at;
         size_t length = bytes[0] < 0x7F ? 0 : control_length(at);
@@ -35,7 +36,7 @@ static void add_safely(struct text *out, const char *plain, size_t level)
 
 void add_json_text(struct text *out, json_object *value, size_t level)
 {
-    add_safely(out, laid_out(value), level);
+    add_without_controls(out, laid_out(value), level);
 }
 
 const char *json_finish(struct arena *arena, json_object *root)
@@ -58,7 +59,8 @@ static int write_deferred(json_object *json, struct printbuf *so_far, int level,
     struct json_sink sink = stream->sink;
     (void)flags;
     /* json-c leaves no NUL after an indentation. */
-    add_safely(sink.text, arena_copy_n(stream->arena, so_far->buf, (size_t)so_far->bpos), 0);
+    add_without_controls(sink.text, arena_copy_n(stream->arena, so_far->buf, (size_t)so_far->bpos),
+                         0);
     printbuf_reset(so_far);
     stream->write(stream->context, deferred->item, deferred->position, sink.text, (size_t)level);
     if (sink.drain && sink.text->length >= DRAIN_SIZE)

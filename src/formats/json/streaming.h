@@ -8,6 +8,8 @@ enum { JSON_INDENT = 2 };
 
 /* Adds the value's JSON as json_finish() lays it out `level` deep, without a last newline. */
 void add_json_text(struct text *out, json_object *value, size_t level);
+/* Adds JSON with an escape for each character that a terminal would act on. */
+void add_without_controls(struct text *out, const char *json, size_t level);
 
 typedef void deferred_writer(void *context, const void *item, size_t position, struct text *out,
                              size_t level);

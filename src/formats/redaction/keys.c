@@ -23,7 +23,7 @@ static const struct {
                    "mali_version mali_kernel_version mali_gpu_info registrations.device "
                    "enclosure.name variable scratch_variable debug_variables variables.name "
                    "withheld.name path_lists.name arguments.name limits.name last_queries.name "
-                   "function what"},
+                   "function what packages.name"},
     {ROLE_MESSAGE,
      "summary advice commands fix.outcome headline doubt checked next_command "
      "message messages driver_messages loader_error read_error nodes.error detail "

@@ -31,13 +31,23 @@ void describe_finding(struct block *parent, const struct finding *finding)
         describe_fix(card, finding);
 }
 
-/* A check that failed has a finding, which decides whether JUnit shows a failure. */
 static void describe_checks(struct block *parent, const struct diagnosis *diagnosis)
 {
+    static const enum colour colours[CHECK_RESULT_COUNT] = {YELLOW, GREEN, RED, PLAIN};
     struct block *fold = doc_block(parent, BLOCK_FOLD, "Checked");
-    EACH(check, diagnosis->checked)
-        doc_text(fold, check->text)->test = (struct test_case){
-            .suite = "doctor", .name = arena_printf(parent->arena, "checked: %s", check->text)};
+    EACH(check, diagnosis->checked) {
+        const char *mark = check->result == CHECK_FACT ? "" : check_result_names[check->result];
+        struct block *row = doc_line(fold, colours[check->result],
+                                     arena_printf(parent->arena, "%-10s", mark), check->text);
+        row->kind = BLOCK_ROW;
+        row->joint = "";
+        /* One that failed has a finding, whose severity decides whether JUnit shows a failure. */
+        if (check->result != CHECK_FAILED)
+            row->test = (struct test_case){
+                .suite = "doctor",
+                .name = arena_printf(parent->arena, "checked: %s", check->text),
+                .result = check->result == CHECK_NOT_TRIED ? CASE_SKIPPED : CASE_PASSED};
+    }
 }
 
 void describe_diagnosis(struct block *parent, const struct diagnosis *diagnosis)
@@ -56,6 +66,8 @@ void describe_diagnosis(struct block *parent, const struct diagnosis *diagnosis)
         doc_block(parent, BLOCK_COMMAND, diagnosis->next_command);
     }
     bool warns = count_findings(diagnosis, SEVERITY_WARNING) && diagnosis->health == HEALTH_SOUND;
-    doc_verdict(parent, warns ? YELLOW : colours[diagnosis->health],
-                diagnosis_verdict(parent->arena, diagnosis));
+    const char *verdict = diagnosis_verdict(parent->arena, diagnosis);
+    doc_verdict(parent, warns ? YELLOW : colours[diagnosis->health], verdict);
+    if (diagnosis->health == HEALTH_UNKNOWN)
+        doc_case(parent, (struct test_case){"doctor", "OpenCL works", CASE_SKIPPED, verdict, NULL});
 }

@@ -34,33 +34,50 @@ static void describe_background(struct block *parent, const struct report *repor
                   report->messages);
 }
 
+enum { FEW_ROWS = 24 };
+
+static bool shown_rows_only(const struct request *request)
+{
+    for (enum prop_id id = 0; id < PROP_COUNT; id++)
+        if (prop_is_query(id) && (request->wants[id] & WANT_SHOWN))
+            return true;
+    return false;
+}
+
 /* A listing shows what it was told to; any other mode, what it has asked for. */
 static struct focus focus_for(const struct request *request)
 {
     struct focus focus = focus_on_everything(request, true);
-    unsigned want = WANT_ASKED;
-    for (enum prop_id id = 0; id < PROP_COUNT; id++)
-        want = prop_is_query(id) && (request->wants[id] & WANT_SHOWN) ? WANT_SHOWN : want;
+    unsigned want = shown_rows_only(request) ? WANT_SHOWN : WANT_ASKED;
     for (enum prop_id id = 0; id < PROP_COUNT; id++)
         focus.rows[id] =
             (prop_is_query(id) || id == P_IMAGE_FORMATS) && (request->wants[id] & want);
     return focus;
 }
 
-/* A page can have more that is wrong than the diagnosis knows of. */
-static void count_problems(struct block *body, const struct diagnosis *diagnosis)
+static void count_problems(struct block *body)
 {
     size_t counts[RED + 1] = {0};
     block_list blocks = children_in(body, SINK_HTML);
     EACH(block, blocks)
         counts[(*block)->colour] += (*block)->kind == BLOCK_CARD;
-    size_t known = !diagnosis ? 0
-                              : count_findings(diagnosis, SEVERITY_ERROR) +
-                                    count_findings(diagnosis, SEVERITY_WARNING);
-    if (counts[RED] + counts[YELLOW] > known)
+    const struct block *verdict = verdict_in(body, SINK_HTML);
+    if ((counts[RED] || counts[YELLOW]) && !(verdict && verdict->colour == RED))
         doc_verdict(body, counts[RED] ? RED : YELLOW,
                     arena_printf(body->arena, "%zu error%s, %zu warning%s.", counts[RED],
                                  plural(counts[RED]), counts[YELLOW], plural(counts[YELLOW])));
+}
+
+void name_page(struct document *document, const struct report *report,
+               const struct profile *profile)
+{
+    struct arena *arena = document->body.arena;
+    document->kind = report->application
+                         ? arena_printf(arena, "OpenCL diagnosis of %s", report->application->name)
+                         : "OpenCL report";
+    document->title = profile->devices.count || profile_lacks_some(profile)
+                          ? hardware_text(arena, profile, false)
+                          : "No OpenCL device";
 }
 
 void describe_machine(struct document *document, const struct report *report,
@@ -71,13 +88,9 @@ void describe_machine(struct document *document, const struct report *report,
     struct sheet sheet = {.focus = focus_for(request)};
     const struct profile *profile =
         profile_of(&(struct pool){.focus = &sheet.focus, .kept.arena = arena}, report);
-    document->kind = report->application
-                         ? arena_printf(arena, "OpenCL diagnosis of %s", report->application->name)
-                         : "OpenCL report";
-    document->title = profile->devices.count || profile_lacks_some(profile)
-                          ? hardware_text(arena, profile, false)
-                          : "No OpenCL device";
-    count_problems(body, report->diagnosis);
+    name_page(document, report, profile);
+    if (!report->diagnosis)
+        count_problems(body);
     describe_background(body, report, profile);
     EACH(device, profile->devices)
         LIST_ADD(arena, sheet.columns,
@@ -85,6 +98,11 @@ void describe_machine(struct document *document, const struct report *report,
                                      arena_printf(arena, "%d:%d %s", device->platform->number,
                                                   device->number, part_name(device->platform, "")),
                                  .device = device});
+    size_t rows = 0;
+    for (enum prop_id id = 0; id < PROP_COUNT; id++)
+        rows += sheet.focus.rows[id];
+    /* As for -l and --prop, where the sheet is all that was asked for. */
+    bool is_short = rows <= FEW_ROWS && shown_rows_only(request);
     if (sheet.columns.count)
-        doc_sheet(body, sheet);
+        doc_sheet(body, sheet)->open = is_short;
 }

@@ -82,15 +82,25 @@ void markdown_bold(struct page *page, enum markdown_place place, const char *tex
     text_add(&page->text, is_empty ? "" : "**");
 }
 
-void markdown_code(struct page *page, size_t indent, const char *text)
+static void add_fence(struct page *page, size_t indent, const char *code)
 {
     enum { SHORTEST_FENCE = 3 };
-    size_t fence = longest_run_of_backticks(text) + 1;
-    for (int end = 0; end < 2; end++) {
-        text_add_spaces(&page->text, indent);
-        add_backticks(&page->text, fence > SHORTEST_FENCE ? fence : SHORTEST_FENCE);
-        page_end_line(page);
-        if (!end)
-            page_block(page, indent, text);
+    size_t length = longest_run_of_backticks(code) + 1;
+    text_add_spaces(&page->text, indent);
+    add_backticks(&page->text, length > SHORTEST_FENCE ? length : SHORTEST_FENCE);
+    page_end_line(page);
+}
+
+void markdown_code(struct page *page, size_t indent, const char *text)
+{
+    add_fence(page, indent, text);
+    for (const char *line = text; *line;) {
+        size_t length = strcspn(line, "\n");
+        if (length)
+            page_block(page, indent, arena_copy_n(page->arena, line, length));
+        else
+            page_end_line(page);
+        line += length + (line[length] != '\0');
     }
+    add_fence(page, indent, text);
 }

@@ -103,10 +103,3 @@ const char *brief_text(struct arena *arena, const struct object *object, enum pr
         return arena_printf(arena, "%s ...", text);
     return *text ? text : "none";
 }
-
-const char *device_title(struct arena *arena, const struct platform *platform,
-                         const struct device *device)
-{
-    return arena_printf(arena, "%d:%d %s", platform->number, device->number,
-                        text_of(&device->object, P_CL_DEVICE_NAME, "(no name)"));
-}

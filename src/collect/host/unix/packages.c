@@ -48,7 +48,7 @@ void read_package_index(const struct host *host, struct machine *machine)
         read_apt_list(host->arena, *path, &wanted, &machine->packages);
 }
 
-static const char *dpkg_version(const struct host *host, const char *package)
+const char *dpkg_version(const struct host *host, const char *package)
 {
     static const char version_key[] = "\nVersion: ";
     struct arena scratch = {0};

@@ -79,6 +79,7 @@ void survey_drivers(struct host *host, const struct registry *registry, struct m
 void survey_layers(const struct host *host, struct machine *machine);
 
 /* Of the package that has it, or NULL. */
+const char *dpkg_version(const struct host *host, const char *package);
 const char *installed_version(const struct host *host, enum software software);
 /* A folder near the driver, off the linker's path, that has the library; or NULL. */
 const char *find_near(struct host *host, const char *driver, const char *name);

@@ -69,3 +69,9 @@ struct system_facts inspect_system(const struct host *host)
                                  .home = variable_or_empty(host, "USERPROFILE"),
                                  .hostname = name_from(arena, GetComputerNameW)};
 }
+
+struct package_summary package_of(const struct host *host, const char *file)
+{
+    (void)host;
+    return (struct package_summary){.file = file};
+}

@@ -1,0 +1,68 @@
+/* What the results of a run add to a diagnosis, so that the two have one verdict. */
+#include "clinfo/runs.h"
+
+#include <string.h>
+
+static void add_error(struct arena *arena, struct diagnosis *diagnosis, struct finding finding)
+{
+    size_t place = count_findings(diagnosis, SEVERITY_ERROR);
+    /* A report that has no facts keeps the findings that it was saved with. */
+    EACH(known, diagnosis->findings)
+        if (strcmp(known->summary, finding.summary) == 0)
+            return;
+    LIST_ADD(arena, diagnosis->findings, finding);
+    struct finding *findings = diagnosis->findings.items;
+    memmove(findings + place + 1, findings + place,
+            (diagnosis->findings.count - 1 - place) * sizeof finding);
+    findings[place] = finding;
+}
+
+static struct finding finding_for(struct arena *arena, const struct chosen *chosen,
+                                  enum run_kind kind)
+{
+    result_list results = results_of(chosen->device, kind);
+    bool ran = count_results(results, TASK_FAILED);
+    struct finding finding = {
+        .id = ran ? "kernel-run-fails" : "kernel-not-run",
+        .severity = SEVERITY_ERROR,
+        .summary = arena_printf(arena, "device %s does not pass --%s",
+                                device_title(arena, chosen->platform, chosen->device),
+                                run_suites[kind].name)};
+    EACH(result, results)
+        if (ran ? result->status == TASK_FAILED : result == results.items)
+            LIST_ADD(
+                arena, finding.evidence,
+                arena_printf(arena, "%s %s", result->workload->id, result_text(arena, result)));
+    return finding;
+}
+
+static void add_check(struct arena *arena, struct diagnosis *diagnosis, struct check check)
+{
+    EACH(known, diagnosis->checked)
+        if (strcmp(known->text, check.text) == 0)
+            return;
+    LIST_ADD(arena, diagnosis->checked, check);
+}
+
+void weigh_results(struct report *report, const chosen_list *devices)
+{
+    struct arena *arena = report->arena;
+    for (enum run_kind kind = 0; report->diagnosis && kind < RUN_KIND_COUNT; kind++) {
+        size_t ran = 0, passed = 0;
+        EACH(chosen, *devices) {
+            result_list results = results_of(chosen->device, kind);
+            ran += results.count > 0;
+            passed += results_pass(results);
+            if (results.count && !results_pass(results))
+                add_error(arena, report->diagnosis, finding_for(arena, chosen, kind));
+        }
+        if (ran)
+            add_check(
+                arena, report->diagnosis,
+                (struct check){passed == ran ? CHECK_PASSED : CHECK_FAILED,
+                               arena_printf(arena, "%s: %zu of %zu device%s passed",
+                                            run_suites[kind].name, passed, ran, plural(ran))});
+        if (passed < ran)
+            settle_health(report->diagnosis);
+    }
+}
