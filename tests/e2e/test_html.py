@@ -154,7 +154,11 @@ class InBrowser(FleetTest):
             self.assertEqual(
                 browser.value("document.title"), "OpenCL comparison: 4 machines in 3 groups"
             )
+            self.assertEqual(browser.value(self.ROWS), differing)
+            browser.click("#differences")
             everything = browser.value(self.ROWS)
+            sheet = "document.querySelector('.sheet')"
+            self.assertEqual(browser.value(f"{sheet}.scrollHeight - {sheet}.clientHeight"), 0)
             self.assertGreater(len(everything), 60)
             browser.click("#differences")
             self.assertEqual(browser.value(self.ROWS), differing)
@@ -178,6 +182,6 @@ class InBrowser(FleetTest):
             browser.call("Emulation.setScriptExecutionDisabled", value=True)
             browser.open(page)
             self.assertTrue(browser.value("document.getElementById('filter').hidden"))
-            self.assertEqual(browser.value(self.ROWS), everything)
-            browser.click("#differences")
             self.assertEqual(browser.value(self.ROWS), differing)
+            browser.click("#differences")
+            self.assertEqual(browser.value(self.ROWS), everything)

@@ -141,7 +141,7 @@ class Findings(MachineTest):
         )
         self.assertEqual(log.read_text(), "")
         self.assertNotRegex(result.out, "Debian|cpu.icd")
-        command = result.out.splitlines()[-1].split()
+        command = result.out.split("run:\n")[1].splitlines()[0].split()
         self.assertEqual(command[0], "clinfo")
         self.clinfo(*command[1:], status=None)
         self.assertTrue(json.loads((self.folder / "report.json").read_text())["host"]["redacted"])

@@ -242,12 +242,12 @@ class Size(_Posts):
         self.assertFalse(any("CL_DEVICE_BUILT_IN_KERNELS" in device for device in read))
 
     def test_nothing_makes_it_too_long(self):
-        rows = self.clinfo("--list-props", "--json").json["properties"]
-        texts = {row["name"] for row in rows if row["type"] == "text" and "UID" not in row["name"]}
-
         def change(device, number):
             return {
-                key: f"{number} " + "`<\x1b" * 300 if key in texts else value
+                key: f"{number} " + "`<\x1b" * 300
+                if isinstance(value, str)
+                and re.search("NAME|VENDOR$|_VERSION$|PROFILE$|KERNELS$|EXTENSIONS$", key)
+                else value
                 for key, value in device.items()
             }
 

@@ -5,6 +5,7 @@
 
 struct printer {
     struct page *page;
+    bool compares; /* some sheet has devices of several machines */
     bool has_controls;
 };
 
@@ -21,9 +22,10 @@ static void add_line(struct printer *printer, const struct block *block)
     struct page *page = printer->page;
     html(page, "<div class=\"line\"><p>");
     add_label(page, block);
-    html(page, block->label || !block->colour ? "%%" : "%<b class=\"%\">", block_joint(block),
-         block->label || !block->colour ? block->text : tone_of(block->colour));
-    html(page, block->label || !block->colour ? "</p>\n" : "%</b></p>\n", block->text);
+    if (block->colour && !block->label)
+        html(page, "<b class=\"%\">%</b></p>\n", tone_of(block->colour), block->text);
+    else
+        html(page, "%%</p>\n", block_joint(block), block->text);
     add_children(printer, block);
     html(page, "</div>\n");
 }
@@ -110,7 +112,7 @@ static void add_block(struct printer *printer, const struct block *block)
         break;
     case BLOCK_SHEET:
         if (!printer->has_controls)
-            html_controls(page);
+            html_controls(page, printer->compares);
         printer->has_controls = true;
         html_sheet(page, block->sheet);
         break;
@@ -134,9 +136,11 @@ static void add_children(struct printer *printer, const struct block *block)
 
 void print_html(struct page *page, const struct document *document)
 {
-    const struct block *verdict = verdict_in(&document->body, SINK_HTML);
-    open_document(page, document->kind, document->title, verdict ? tone_of(verdict->colour) : "",
-                  verdict ? verdict->text : NULL);
-    add_children(&(struct printer){.page = page}, &document->body);
+    struct printer printer = {.page = page};
+    EACH(block, document->body.children)
+        printer.compares |= (*block)->kind == BLOCK_SHEET && (*block)->sheet->across_machines &&
+                            (*block)->sheet->columns.count > 1;
+    open_document(page, document);
+    add_children(&printer, &document->body);
     close_document(page);
 }

@@ -48,9 +48,10 @@ static const char *base64_of_digest(struct arena *arena, const char *hex)
     return text;
 }
 
-void open_document(struct page *page, const char *kind, const char *title, const char *tone,
-                   const char *verdict)
+void open_document(struct page *page, const struct document *document)
 {
+    const struct block *verdict = verdict_in(&document->body, SINK_HTML);
+    const char *kind = document->kind, *title = document->title;
     html(page,
          "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -63,7 +64,7 @@ void open_document(struct page *page, const char *kind, const char *title, const
     html(page, "</style>\n</head>\n<body>\n<header>\n<p class=\"kind\">%</p>\n<h1>%</h1>\n", kind,
          title);
     if (verdict)
-        html(page, "<p class=\"verdict %\">%</p>\n", tone, verdict);
+        html(page, "<p class=\"verdict %\">%</p>\n", tone_of(verdict->colour), verdict->text);
     html(page, "</header>\n<main>\n");
 }
 
@@ -72,13 +73,4 @@ void close_document(struct page *page)
     html(page, "</main>\n<footer>clinfo-ng %</footer>\n<script>", CLINFO_VERSION);
     text_add(&page->text, page_js);
     html(page, "</script>\n</body>\n</html>\n");
-}
-
-void html_controls(struct page *page)
-{
-    html(page, "<div class=\"controls\">\n<h2>Devices</h2>\n"
-               "<input id=\"filter\" type=\"search\" placeholder=\"Filter by property or value\" "
-               "aria-label=\"Filter by property or value\" hidden>\n"
-               "<label><input id=\"differences\" type=\"checkbox\"> differences only</label>\n"
-               "</div>\n");
 }

@@ -11,14 +11,12 @@ void html(struct page *page, const char *markup, ...);
 /* A class of the style sheet. */
 const char *tone_of(enum colour colour);
 const char *count_text(struct page *page, size_t count);
-/* A tone is a class of the style sheet: "good", "error", "warning" or "note". */
-void open_document(struct page *page, const char *kind, const char *title, const char *tone,
-                   const char *verdict);
+void open_document(struct page *page, const struct document *document);
 void close_document(struct page *page);
-/* The filter box and the switch, which act on every table after them. */
-void html_controls(struct page *page);
 
 /* sheet.c */
+/* The filter box, the switch and the legend, for all the sheets that follow. */
+void html_controls(struct page *page, bool compares);
 void html_sheet(struct page *page, const struct sheet *sheet);
 
 #endif

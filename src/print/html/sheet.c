@@ -2,6 +2,21 @@
 #include "../sheet.h"
 #include "html.h"
 
+void html_controls(struct page *page, bool compares)
+{
+    html(page,
+         "<div class=\"controls\">\n<h2>Devices</h2>\n"
+         "<input id=\"filter\" type=\"search\" placeholder=\"Filter by property or value\" "
+         "aria-label=\"Filter by property or value\" hidden>\n"
+         "<label><input id=\"differences\" type=\"checkbox\"%> differences only</label>\n"
+         "</div>\n",
+         compares ? " checked" : "");
+    if (compares)
+        html(page, "<p class=\"legend\">Beside the first column: <span class=\"other\">another "
+                   "value</span> "
+                   "<ins>added</ins> <del>missing</del></p>\n");
+}
+
 static void add_cell(struct page *page, const struct cell *cell, size_t span)
 {
     html(page,
