@@ -38,9 +38,11 @@ static void describe_place(FILE *log)
 
 __attribute__((constructor)) static void testify(void)
 {
+    const char *home = getenv("HOME");
+    const char *named = getenv("INFORMER_LOG");
     char at_home[512];
-    snprintf(at_home, sizeof at_home, "%s/informer.log", getenv("HOME") ? getenv("HOME") : "");
-    const char *path = getenv("INFORMER_LOG") ? getenv("INFORMER_LOG") : at_home;
+    snprintf(at_home, sizeof at_home, "%s/informer.log", home ? home : "");
+    const char *path = named ? named : at_home;
     FILE *log = access(path, W_OK) == 0 ? fopen(path, "a") : NULL;
     FILE *status = log ? fopen("/proc/self/status", "r") : NULL;
     char line[512];

@@ -120,6 +120,18 @@ void add_messages(struct report *report, const char *output);
 /* one_by_one.c */
 struct report *gather_one_by_one(const struct report *together, const struct request *request,
                                  const struct isolation *isolation);
+typedef LIST(struct trial) trial_list;
+trial_list trials_for_each(struct arena *arena, const string_list *libraries,
+                           const struct request *request);
+/* Runs trials of parts of the set that had this failure; that may be NULL. If it was a hang, the
+ * part that shows it again has been waited for in full already. */
+void look_for_culprit(const trial_list *trials, const struct failure *known,
+                      const struct isolation *isolation);
+/* Platform numbers mean nothing in a trial of one driver, so it takes no choice by number. */
+struct request without_numbers(const struct request *request);
+const struct failure *failure_at(const struct report *report, enum prop_id id);
+
+/* retry_alone.c */
 void retry_alone(struct report *report, const struct request *request,
                  const struct isolation *isolation);
 

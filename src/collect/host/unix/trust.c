@@ -61,8 +61,8 @@ bool is_trusted(const struct host *host, const char *path)
  * linker would take. */
 struct inquiry {
     struct host *host;
-    string_list libraries; /* a queue */
     string_list names;
+    string_list libraries; /* these two are queues */
     string_list folders;
 };
 
@@ -105,16 +105,15 @@ static bool check_folder(struct inquiry *inquiry, const char *path)
     if (!is_out_of_reach(inquiry->host, path))
         return false;
     const char *folder = real_path(arena, path);
-    if (is_system_folder(inquiry->host, folder) || !add_new(arena, &inquiry->folders, folder))
+    if (is_system_folder(inquiry->host, folder))
         return true;
     add_libraries(inquiry, glob_in(arena, folder, "/*.so*"));
     add_libraries(inquiry, glob_in(arena, folder, "/*/*.so*"));
     string_list names = {0};
     list_directory(arena, folder, &names);
     EACH(name, names)
-        if (is_searched_by_linker(folder, *name) &&
-            !check_folder(inquiry, arena_printf(arena, "%s/%s", folder, *name)))
-            return false;
+        if (is_searched_by_linker(folder, *name))
+            add_new(arena, &inquiry->folders, arena_printf(arena, "%s/%s", folder, *name));
     return true;
 }
 
@@ -131,7 +130,7 @@ static const char *path_meant(struct arena *arena, const char *entry, const char
     return strchr(entry, '$') ? "" : arena_printf(arena, "%s%s", start, entry);
 }
 
-static bool check_run_path(struct inquiry *inquiry, const char *list, const char *library)
+static void add_run_path(struct inquiry *inquiry, const char *list, const char *library)
 {
     struct arena *arena = inquiry->host->arena;
     string_list entries = split(arena, list, ":");
@@ -139,9 +138,7 @@ static bool check_run_path(struct inquiry *inquiry, const char *list, const char
     if (*list == ':' || ends_with(list, ":") || strstr(list, "::"))
         LIST_ADD(arena, entries, ".");
     EACH(entry, entries)
-        if (!check_folder(inquiry, path_meant(arena, *entry, library)))
-            return false;
-    return true;
+        add_new(arena, &inquiry->folders, path_meant(arena, *entry, library));
 }
 
 static bool check_library(struct inquiry *inquiry, const char *path)
@@ -158,8 +155,11 @@ static bool check_library(struct inquiry *inquiry, const char *path)
         else if (add_new(arena, &inquiry->names, *name))
             add_libraries(inquiry, library_places(inquiry->host, *name));
     }
-    return (!elf.rpath || check_run_path(inquiry, elf.rpath, path)) &&
-           (!elf.runpath || check_run_path(inquiry, elf.runpath, path));
+    if (elf.rpath)
+        add_run_path(inquiry, elf.rpath, path);
+    if (elf.runpath)
+        add_run_path(inquiry, elf.runpath, path);
+    return true;
 }
 
 bool is_safe_to_load(const struct host *host, const char *path)
@@ -169,11 +169,18 @@ bool is_safe_to_load(const struct host *host, const char *path)
     scratch.arena = &arena;
     struct inquiry inquiry = {.host = &scratch};
     LIST_ADD(&arena, inquiry.libraries, path);
-    bool is_safe = is_trusted(&scratch, path) &&
-                   check_folder(&inquiry, directory_of(&arena, path)) &&
-                   check_folder(&inquiry, directory_of(&arena, real_path(&arena, path)));
-    for (size_t i = 0; is_safe && i < inquiry.libraries.count; i++)
-        is_safe = i < MOST_LIBRARIES && check_library(&inquiry, inquiry.libraries.items[i]);
+    add_new(&arena, &inquiry.folders, directory_of(&arena, path));
+    add_new(&arena, &inquiry.folders, directory_of(&arena, real_path(&arena, path)));
+    bool is_safe = is_trusted(&scratch, path);
+    for (size_t library = 0, folder = 0; is_safe;) {
+        if (library < inquiry.libraries.count)
+            is_safe = library < MOST_LIBRARIES &&
+                      check_library(&inquiry, inquiry.libraries.items[library++]);
+        else if (folder < inquiry.folders.count)
+            is_safe = check_folder(&inquiry, inquiry.folders.items[folder++]);
+        else
+            break;
+    }
     arena_free(&arena);
     return is_safe;
 }
