@@ -1,6 +1,7 @@
 /* The way in under glibc, as an LD_AUDIT library. It is told of each object that is loaded, and
  * stands in front of any that defines OpenCL's functions, whatever its name and whoever loads it.
  * With la_pltenter or la_symbind here, glibc would slow every call between libraries. */
+#include "old_glibc.h"
 #include "opencl/layer.h"
 #include "process/process.h"
 #include "static_tls.h"
@@ -67,8 +68,10 @@ EXPORTED void la_preinit(uintptr_t *cookie)
 /* NOLINTNEXTLINE(readability-non-const-parameter): the prototype is glibc's */
 EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie)
 {
-    if (space == LM_ID_BASE)
+    if (space == LM_ID_BASE) {
         make_room_for_tls(map);
+        keep_from_profiler(map);
+    }
     /* This library has a copy of libc, which is not told of the program's forks. */
     void *register_atfork = space == LM_ID_BASE ? defined_function(map, "__register_atfork") : NULL;
     if (register_atfork)

@@ -12,8 +12,8 @@ file(GLOB layer_sources CONFIGURE_DEPENDS src/layer/opencl/*.c)
 add_library(clinfo-layer SHARED ${layer_sources})
 if(HAS_GLIBC)
   file(GLOB process_sources CONFIGURE_DEPENDS src/layer/process/*.c)
-  target_sources(clinfo-layer PRIVATE src/layer/audit.c src/layer/static_tls.c src/layer/symbols.c
-    ${process_sources})
+  target_sources(clinfo-layer PRIVATE src/layer/audit.c src/layer/old_glibc.c
+    src/layer/static_tls.c src/layer/symbols.c ${process_sources})
   target_compile_options(clinfo-layer PRIVATE -ftls-model=initial-exec)
 else()
   target_sources(clinfo-layer PRIVATE src/layer/icd_layer.c src/layer/process/notify.c)
@@ -25,7 +25,8 @@ target_compile_definitions(clinfo-layer PRIVATE
   CL_TARGET_OPENCL_VERSION=$<IF:$<BOOL:${HAS_GLIBC}>,120,300>)
 # It runs in programs that have no sanitizer, and their exceptions unwind through it.
 target_compile_options(clinfo-layer PRIVATE -O2 -g0 -fno-sanitize=all -fasynchronous-unwind-tables)
-target_link_options(clinfo-layer PRIVATE -s -fno-sanitize=all LINKER:-z,now)
+# old_glibc.c takes the resolver from this library's own table, so it must bind lazily.
+target_link_options(clinfo-layer PRIVATE -s -fno-sanitize=all LINKER:-z,lazy)
 target_link_libraries(clinfo-layer PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(src/layer/opencl/entries.c PROPERTIES
   COMPILE_OPTIONS "-Os;-fno-stack-protector")

@@ -18,7 +18,7 @@ struct gnu_hash {
     ElfW(Addr) filter[];
 };
 
-static ElfW(Dyn) * dynamic_entry(const struct link_map *map, ElfW(Sxword) tag)
+ElfW(Dyn) * dynamic_entry(const struct link_map *map, ElfW(Sxword) tag)
 {
     for (ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == tag)
@@ -32,7 +32,7 @@ static void *at_address(ElfW(Addr) address)
 }
 
 /* glibc adds the base to these entries, unless the section is read-only, as the vDSO's is. */
-static const void *table_of(const struct link_map *map, ElfW(Sxword) tag)
+void *table_of(const struct link_map *map, ElfW(Sxword) tag)
 {
     const ElfW(Dyn) *entry = dynamic_entry(map, tag);
     return entry && entry->d_un.d_ptr >= map->l_addr ? at_address(entry->d_un.d_ptr) : NULL;

@@ -5,6 +5,10 @@
 #include <link.h>
 #include <stdbool.h>
 
+/* The entry of its dynamic section with that tag, and what such an entry points to; or NULL. */
+ElfW(Dyn) * dynamic_entry(const struct link_map *map, ElfW(Sxword) tag);
+void *table_of(const struct link_map *map, ElfW(Sxword) tag);
+
 /* The function of that name that the object itself defines, or NULL. */
 void *defined_function(const struct link_map *map, const char *name);
 

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #ifdef __GLIBC__
-#include <gnu/libc-version.h>
 static const char list_variable[] = "LD_AUDIT";
 #else
 static const char list_variable[] = "OPENCL_LAYERS";
@@ -106,16 +105,9 @@ string_list environment_with_layer(const struct call_layer *layer, const string_
     if (!layer->path)
         return *environment;
     const char *old = variable_in(environment, list_variable);
-    string_list changed =
-        environment_with(layer->arena, environment,
-                         arena_printf(layer->arena, "%s=%s%s%s", list_variable, old ? old : "",
-                                      old && *old ? ":" : "", layer->path));
-#if defined __GLIBC__ && defined __aarch64__
-    /* There, lazy binding under an audit library loses a register (glibc's bug 26643). */
-    if (strverscmp(gnu_get_libc_version(), "2.35") < 0)
-        changed = environment_with(layer->arena, &changed, "LD_BIND_NOW=1");
-#endif
-    return changed;
+    return environment_with(layer->arena, environment,
+                            arena_printf(layer->arena, "%s=%s%s%s", list_variable, old ? old : "",
+                                         old && *old ? ":" : "", layer->path));
 }
 
 string_list environment_without_layer(const struct call_layer *layer,
