@@ -74,8 +74,8 @@ const char *run_outcome_text(struct arena *arena, const struct device *device, e
                              const struct workload *workload);
 
 /* Adds a check for each run to the report's diagnosis, if it has one, and an error for each of
- * these devices that did not pass. */
-void weigh_results(struct report *report, const chosen_list *devices);
+ * these devices that did not pass. Having no results counts for the RUN_BITs in `asked`. */
+void weigh_results(struct report *report, const chosen_list *devices, unsigned asked);
 
 /* What became of task `index` on a device of a report that was gathered with tasks. It has no
  * workload. */

@@ -46,7 +46,7 @@ static bool prepare_report(struct command *command)
     command->report = redact_if_asked(command, command->report);
     if (command->report->diagnosis && command->report->runs) {
         chosen_list devices = request_choose(&command->request, command->report);
-        weigh_results(command->report, &devices);
+        weigh_results(command->report, &devices, options->runs);
     }
     return !options->save || save_report(command) != STATUS_TROUBLE;
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MOST_EXAMPLES = 3 };
+
 static void add_error(struct arena *arena, struct diagnosis *diagnosis, struct finding finding)
 {
     size_t place = count_findings(diagnosis, SEVERITY_ERROR);
@@ -29,10 +31,15 @@ static struct finding finding_for(struct arena *arena, const struct chosen *chos
                                 device_title(arena, chosen->platform, chosen->device),
                                 run_suites[kind].name)};
     EACH(result, results)
-        if (ran ? result->status == TASK_FAILED : result == results.items)
+        if ((ran ? result->status == TASK_FAILED : result == results.items) &&
+            finding.evidence.count < MOST_EXAMPLES)
             LIST_ADD(
                 arena, finding.evidence,
                 arena_printf(arena, "%s %s", result->workload->id, result_text(arena, result)));
+    if (count_results(results, TASK_FAILED) > MOST_EXAMPLES)
+        LIST_ADD(arena, finding.evidence,
+                 arena_printf(arena, "and %zu more",
+                              count_results(results, TASK_FAILED) - MOST_EXAMPLES));
     return finding;
 }
 
@@ -44,16 +51,18 @@ static void add_check(struct arena *arena, struct diagnosis *diagnosis, struct c
     LIST_ADD(arena, diagnosis->checked, check);
 }
 
-void weigh_results(struct report *report, const chosen_list *devices)
+void weigh_results(struct report *report, const chosen_list *devices, unsigned asked)
 {
     struct arena *arena = report->arena;
     for (enum run_kind kind = 0; report->diagnosis && kind < RUN_KIND_COUNT; kind++) {
         size_t ran = 0, passed = 0;
         EACH(chosen, *devices) {
             result_list results = results_of(chosen->device, kind);
-            ran += results.count > 0;
+            if (!results.count && !(asked & RUN_BIT(kind)))
+                continue;
+            ran++;
             passed += results_pass(results);
-            if (results.count && !results_pass(results))
+            if (!results_pass(results))
                 add_error(arena, report->diagnosis, finding_for(arena, chosen, kind));
         }
         if (ran)

@@ -96,6 +96,14 @@ class DoctorWithSelfTest(FleetTest):
         self.clinfo(*both, status=1)
         self.assertTrue(self.clinfo(*both, "-d", "0:0").out.endswith("No problems found.\n"))
 
+    def test_a_device_that_was_not_run_is_no_pass(self):
+        report = with_self_test(self.report(ODROID))
+        del report["self_test"]["devices"][1]
+        result = self.clinfo(
+            "--from", self.file("report", report), "--doctor", "--self-test", status=1
+        )
+        self.assertRegex(result.out, r"(?s)error\[kernel-not-run\]: device 0:1.*1 error")
+
     def test_refusals(self):
         self.file("report", self.report(ODROID))
         both = ["--doctor", "--self-test"]

@@ -75,6 +75,11 @@ class Modes(FleetTest):
                 page = self.clinfo(*arguments, form, status=status).out
                 self.assertNotIn("No problems found", page, arguments)
 
+    def test_pages_can_be_appended_to_one_file(self):
+        self.set_up(ODROID)
+        pages = [self.clinfo(mode, "--markdown").out for mode in ("-l", "--report", "--summary")]
+        self.assertEqual(Rendered("".join(pages)).headings.count("h2"), 3)
+
     def test_one_format_at_a_time(self):
         for pair in ("--json --markdown", "--html --markdown", "--report --json"):
             self.assertIn("give one", self.clinfo(*pair.split(), status=2).err)

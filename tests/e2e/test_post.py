@@ -4,6 +4,7 @@ import copy
 import json
 import random
 import re
+import subprocess
 import textwrap
 
 from fleet import FleetTest, devices, edited, node
@@ -25,6 +26,7 @@ WRAPPINGS = {
     "in a reply": lambda text: f"On Monday, A wrote:\n{quoted(text)}\nSame here.\n",
     "quoted twice, CRLF": lambda text: quoted(quoted(text), ">").replace("\n", "\r\n"),
     "indented": lambda text: textwrap.indent(text, "    "),
+    "in a log": lambda text: quoted(text, "2026-01-02T03:04:05.1234567Z "),
     "trimmed": lambda text: "\n".join(line.strip() for line in text.splitlines()),
     "beside its own quotation": lambda text: f"{text}\n{quoted(text)}",
     "copied from the page": lambda text: Rendered(text).text,
@@ -79,6 +81,13 @@ class Contents(_Posts):
             [finding["id"] for finding in again["findings"]],
             re.findall(r"\*\*(?:error|warning|note) \((\S+)\)", result.out),
         )
+
+    def test_a_process(self):
+        self.set_up(ODROID)
+        with subprocess.Popen(["cat"], stdin=subprocess.PIPE, env=self.env) as process:
+            text = self.post("--pid", process.pid, status=None)
+        self.assertTrue(text.startswith("## OpenCL diagnosis of"), text[:200])
+        self.assertEqual(self.read_back(text, "-l").out, self.clinfo("-l").out)
 
     def test_hostile_text(self):
         hostile = " ".join(PIECES) + f"\n{DATA}1}}\n```\n</details>"
@@ -168,6 +177,11 @@ class ReadingBack(_Posts):
         lines = re.findall(r"line (\d+)", self.clinfo("--from", thread, status=2).err)
         self.assertIn("Sound CPU", self.clinfo("--from", f"{thread}:{lines[1]}", "-l").out)
         self.assertEqual(len(self.groups(thread)), 2)
+
+    def test_prose_that_names_the_data_is_no_report(self):
+        self.set_up(ODROID)
+        post = f"Mine has no {DATA}1 in it:\n{self.clinfo('-l').out}"
+        self.assertIn("Mali-T628", self.read_back(post, "-l").out)
 
     def test_damage_is_named(self):
         self.set_up(ODROID)

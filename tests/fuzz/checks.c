@@ -72,6 +72,7 @@ static void show_every_way(struct report *report)
     describe_machine(&document, report, &everything);
     print_text(&page, &document.body);
     print_html(&page, &document);
+    print_markdown(&page, &document);
     text_add(&page.text, junit_xml(&document));
     require_plain_text(arena, text_finish(&page.text, arena));
     require(diff_is_empty(&against_itself), "a report does not differ from itself");

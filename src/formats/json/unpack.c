@@ -17,8 +17,9 @@ struct unpacker {
     size_t bytes_left; /* a few bytes can give a long value to thousands of devices */
 };
 
-/* Joins the lines, less their margins, up to where the JSON ends or the block of code does. */
-static char *unfolded(struct arena *arena, const char *at)
+/* Joins the lines, less their margins, up to where the JSON ends or the block of code does. Each
+ * line of a log also has a prefix of `width` bytes, such as a time. */
+static char *unfolded(struct arena *arena, const char *at, size_t width)
 {
     struct text json = {0};
     while (*at && *at != '`' && json.length < MOST_PACKED_BYTES) {
@@ -28,6 +29,8 @@ static char *unfolded(struct arena *arena, const char *at)
             kept--;
         text_add_n(&json, at, kept);
         at += length;
+        at += strspn(at, "\r\n");
+        at += *at == '`' ? 0 : strnlen(at, width);
         at += strspn(at, "\r\n \t>");
     }
     const char *end = json_value_end(json.data);
@@ -133,20 +136,25 @@ dump_list read_packed(const struct reading *reading, const char *text, const cha
     string_list seen = {0};
     size_t line = 1, found = 0;
     *problem = NULL;
-    if (!strstr(text, PACKED_START))
-        return dumps;
-    for (const char *at = text; at; at = strchr(at, '\n'), at += !!at, line++) {
-        at += strspn(at, margin);
-        if (!starts_with(at, PACKED_START))
-            continue;
+    const char *line_start = text;
+    for (const char *at = text, *counted = text; (at = strstr(at, PACKED_START)); at++) {
+        for (; counted < at; counted++) {
+            line += *counted == '\n';
+            line_start = *counted == '\n' ? counted + 1 : line_start;
+        }
+        size_t width =
+            line_start + strspn(line_start, margin) == at ? 0 : (size_t)(at - line_start);
         if (++found > MOST_PACKED_REPORTS) {
             *problem = arena_printf(reading->arena, "it has more than the limit of %d reports",
                                     MOST_PACKED_REPORTS);
             return (dump_list){0};
         }
-        const char *json = unfolded(reading->arena, at);
-        struct report *report =
-            list_has(&seen, json) ? NULL : read_one(reading, json, line, problem);
+        const char *json = unfolded(reading->arena, at, width);
+        /* In the middle of a line, it may be no report at all. */
+        const char *ignored = NULL;
+        struct report *report = list_has(&seen, json)
+                                    ? NULL
+                                    : read_one(reading, json, line, width ? &ignored : problem);
         LIST_ADD(reading->arena, seen, json);
         if (report)
             LIST_ADD(reading->arena, dumps, (struct dump){.report = report, .first_line = line});

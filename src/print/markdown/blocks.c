@@ -124,4 +124,6 @@ void print_markdown(struct page *page, const struct document *document)
         page_end_line(page);
     }
     add_children(page, &document->body, 0, false);
+    /* Without it, Markdown that is appended after a fold would be taken for HTML. */
+    page_end_line(page);
 }

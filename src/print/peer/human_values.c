@@ -103,3 +103,9 @@ const char *brief_text(struct arena *arena, const struct object *object, enum pr
         return arena_printf(arena, "%s ...", text);
     return *text ? text : "none";
 }
+
+const char *platform_tag(struct arena *arena, const struct platform *platform)
+{
+    const char *suffix = text_of(&platform->object, P_CL_PLATFORM_ICD_SUFFIX_KHR, NULL);
+    return suffix ? suffix : arena_printf(arena, "P%d", platform->number);
+}

@@ -16,12 +16,6 @@ struct printer {
     struct last_lines last;
 };
 
-const char *platform_tag(struct arena *arena, const struct platform *platform)
-{
-    const char *suffix = text_of(&platform->object, P_CL_PLATFORM_ICD_SUFFIX_KHR, NULL);
-    return suffix ? suffix : arena_printf(arena, "P%d", platform->number);
-}
-
 static size_t tag_width(const struct printer *printer)
 {
     size_t suffix = 0;

@@ -9,6 +9,7 @@ enum {
     /* GitHub takes 65,536 characters, of which some are for the question. */
     MOST_BYTES = 58000,
     LEAST_LISTING_BYTES = 1000,
+    FIRST_CUT = 4096,
     MOST_DEVICES = 256,
     LONGEST_TITLE = 120,
     LONGEST_NOTE = 1000,
@@ -78,7 +79,7 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
         *at = '(';
     text_addf(
         &page.text,
-        "\n<details><summary>Data for clinfo --from</summary>\n\n```\n%s\n```\n\n</details>\n",
+        "<details><summary>Data for clinfo --from</summary>\n\n```\n%s\n```\n\n</details>\n\n",
         packed.text);
     return text_finish(&page.text, arena);
 }
@@ -93,7 +94,8 @@ void print_post(struct page *page, const struct report *report, const struct req
         report, &first,
         profile_of(&(struct pool){.focus = &focus, .kept.arena = page->arena}, report), date,
         devices.count > MOST_DEVICES ? devices.count - MOST_DEVICES : 0};
-    for (size_t longest = MOST_BYTES;; longest = longest * 2 / 3) {
+    for (size_t longest = MOST_BYTES;;
+         longest = longest > FIRST_CUT ? FIRST_CUT : longest * 2 / 3) {
         struct arena scratch = {0};
         size_t size = strlen(markdown_of(&scratch, &post, longest, 0));
         bool is_last = size + LEAST_LISTING_BYTES <= MOST_BYTES || !longest;
