@@ -64,6 +64,8 @@ bool row_is_set(enum prop_id id);
 bool row_differs(struct arena *arena, const struct traits *old, const struct traits *new,
                  enum prop_id id, struct change *change);
 
+/* The status differs, or one failed and the other, which is NULL, was not run. */
+bool outcomes_differ(const struct result *a, const struct result *b);
 /* Whether two runs on one device are further apart than noise explains. */
 bool figures_differ(const struct workload *workload, double a, double b);
 

@@ -21,6 +21,8 @@ void describe_fleet_sheets(struct block *parent, const struct focus *focus,
 /* Such as "0:1 Mali-T628", or "0 ARM Platform". */
 const char *part_title(struct arena *arena, const struct part *part);
 
+/* Such as "self-test sgemm". */
+const char *workload_name(struct arena *arena, const struct workload *workload);
 /* As prop_short_name() and brief_text(), and also for the rows that are no query. */
 const char *row_name(struct arena *arena, enum prop_id id);
 const char *row_text(struct arena *arena, const struct object *object, enum prop_id id);

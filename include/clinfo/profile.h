@@ -56,8 +56,10 @@ typedef LIST(struct part) part_list;
 struct statement {
     const char *subject;
     const char *text;
+    size_t count;      /* how often it was stated */
     enum prop_id item; /* the step that failed */
     bool is_fatal;     /* a failure that the worker did not survive */
+    bool is_optional;  /* a fact that not every report looks up, so its absence says nothing */
 };
 /* Sorted by subject. */
 typedef LIST(struct statement) statement_list;

@@ -24,12 +24,12 @@ statement_list failure_statements(struct arena *arena, const struct request *req
             (size_t)place.platform < report->platforms.count &&
             !request_names_platform(request, &report->platforms.items[place.platform]))
             continue;
-        LIST_ADD(
-            arena, list,
-            (struct statement){arena_printf(arena, "%s %s %s %d", culprit_of(failure),
-                                            props[item].name, failure_kind_names[failure->kind],
-                                            failure->kind == FAILURE_TIMEOUT ? 0 : failure->code),
-                               failure_text(arena, failure), item, failure_is_fatal(failure)});
+        const char *subject = arena_printf(arena, "%s %s %s %d", culprit_of(failure),
+                                           props[item].name, failure_kind_names[failure->kind],
+                                           failure->kind == FAILURE_TIMEOUT ? 0 : failure->code);
+        LIST_ADD(arena, list,
+                 (struct statement){subject, failure_text(arena, failure), .item = item,
+                                    .is_fatal = failure_is_fatal(failure)});
     }
     const char *loader_error = text_of(&report->root, P_LOADER_ERROR, NULL);
     if (loader_error)
@@ -37,17 +37,32 @@ statement_list failure_statements(struct arena *arena, const struct request *req
                  (struct statement){
                      "loader",
                      arena_printf(arena, "the loader is missing or unusable: %s", loader_error),
-                     P_LOADER_ERROR, true});
+                     .item = P_LOADER_ERROR, .is_fatal = true});
     return sorted_statements(list);
 }
 
-statement_list error_statements(struct arena *arena, const struct diagnosis *diagnosis)
+/* The summaries of the errors that its results add to a diagnosis. */
+static struct lookup errors_of_results(struct arena *arena, const struct report *report)
+{
+    struct lookup summaries = {.arena = arena};
+    struct report weighed = *report;
+    weighed.diagnosis = &(struct diagnosis){0};
+    chosen_list devices = request_choose(&(struct request){0}, report);
+    weigh_results(&weighed, &devices, 0);
+    EACH(finding, weighed.diagnosis->findings)
+        *lookup_text(&summaries, finding->summary) = finding;
+    return summaries;
+}
+
+statement_list error_statements(struct arena *arena, const struct report *report)
 {
     statement_list list = {0};
-    EACH(finding, diagnosis->findings)
-        if (finding->severity == SEVERITY_ERROR)
+    /* A device's outcomes show those, if they count. */
+    struct lookup shown = errors_of_results(arena, report);
+    EACH(finding, report->diagnosis->findings)
+        if (finding->severity == SEVERITY_ERROR && !*lookup_text(&shown, finding->summary))
             LIST_ADD(arena, list,
-                     (struct statement){finding->id, finding->summary, PROP_COUNT, false});
+                     (struct statement){finding->id, finding->summary, .item = PROP_COUNT});
     return sorted_statements(list);
 }
 
@@ -86,6 +101,9 @@ void find_failure_changes(struct arena *arena, const struct focus *focus, struct
                      : counts(found[1], old, new, focus->one_machine))
             LIST_ADD(arena, diff->failures, change_between(found));
     for (size_t at[2] = {0}; next_subject(errors, at, found);) {
+        /* The same error on more devices is one that came. */
+        if (found[0] && found[1] && found[0]->count != found[1]->count)
+            found[found[0]->count > found[1]->count] = NULL;
         struct statement_change change = change_between(found);
         if (!(change.old && change.new) &&
             !(diff->failures.count && repeats_a_failure(change.subject)))

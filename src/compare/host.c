@@ -29,8 +29,8 @@ static void state(struct host_facts *facts, const char *subject, const char *tex
 {
     if (subject && text)
         LIST_ADD(facts->arena, facts->list,
-                 (struct statement){with_tilde(facts, subject), with_tilde(facts, text), PROP_COUNT,
-                                    false});
+                 (struct statement){with_tilde(facts, subject), with_tilde(facts, text),
+                                    .item = PROP_COUNT});
 }
 
 static void state_driver(struct host_facts *facts, const struct driver_summary *driver)
@@ -87,6 +87,11 @@ statement_list host_statements(struct arena *arena, const struct host_summary *h
         if (driver->registered)
             state_driver(&facts, driver);
     state_gpus(&facts, host);
+    EACH(package, host->packages)
+        if (package->name && package->version)
+            LIST_ADD(arena, facts.list,
+                     (struct statement){arena_printf(arena, "package %s", package->name),
+                                        package->version, .is_optional = true});
     return sorted_statements(facts.list);
 }
 
@@ -96,8 +101,11 @@ statement_change_list host_changes(struct arena *arena, const statement_list *ol
     statement_change_list changes = {0};
     const statement_list *lists[] = {old, new};
     const struct statement *found[2];
-    for (size_t at[2] = {0}; old && new &&old != new &&next_subject(lists, at, found);)
-        if (!found[0] || !found[1] || strcmp(found[0]->text, found[1]->text) != 0)
+    if (!old || !new || old == new)
+        return changes;
+    for (size_t at[2] = {0}; next_subject(lists, at, found);)
+        if (found[0] && found[1] ? strcmp(found[0]->text, found[1]->text) != 0
+                                 : !found[!found[0]]->is_optional)
             LIST_ADD(arena, changes, change_between(found));
     return changes;
 }
@@ -123,9 +131,10 @@ void group_hosts(struct arena *arena, struct group *group)
             group->host = host;
         }
     }
-    EACH(list, lists)
-        if (*list != commonest)
-            LIST_ADD(arena, group->odd_hosts,
-                     (struct odd_host){**list, host_changes(arena, group->host,
-                                                            (*list)->items[0]->profile->host)});
+    EACH(list, lists) {
+        statement_change_list changes =
+            host_changes(arena, group->host, (*list)->items[0]->profile->host);
+        if (changes.count)
+            LIST_ADD(arena, group->odd_hosts, (struct odd_host){**list, changes});
+    }
 }

@@ -22,8 +22,6 @@ static inline const struct kept_answer *kept_answer_of(const struct traits *trai
 int by_text(const void *left, const void *right);
 /* Answers whose hashes differ are sure to differ. 0 stands for one that may equal many. */
 uint32_t value_hash(const struct object *object, enum prop_id id);
-/* The status differs, or one failed and the other, which is NULL, was not run. */
-bool outcomes_differ(const struct result *a, const struct result *b);
 /* Whether no row that counts, and no outcome, differs. */
 bool traits_agree(const struct focus *focus, const struct traits *a, const struct traits *b);
 
@@ -42,7 +40,7 @@ statement_list host_statements(struct arena *arena, const struct host_summary *h
 void group_hosts(struct arena *arena, struct group *group);
 statement_list failure_statements(struct arena *arena, const struct request *request,
                                   const struct report *report);
-statement_list error_statements(struct arena *arena, const struct diagnosis *diagnosis);
+statement_list error_statements(struct arena *arena, const struct report *report);
 /* Sets the diff's `failures` and `errors`. */
 void find_failure_changes(struct arena *arena, const struct focus *focus, struct diff *diff);
 

@@ -151,16 +151,18 @@ const statement_list *keep_statements(struct pool *pool, statement_list list)
     EACH(statement, list) {
         add_to_key(&pool->key, statement->subject);
         add_to_key(&pool->key, statement->text);
+        text_add_n(&pool->key, &statement->count, sizeof statement->count);
     }
     void **slot = slot_for_key(pool);
     if (!*slot) {
         struct arena *arena = pool->kept.arena;
         statement_list *kept = *slot = arena_array(arena, 1, sizeof *kept);
-        EACH(statement, list)
-            LIST_ADD(arena, *kept,
-                     (struct statement){arena_copy(arena, statement->subject),
-                                        arena_copy(arena, statement->text), statement->item,
-                                        statement->is_fatal});
+        EACH(statement, list) {
+            struct statement copy = *statement;
+            copy.subject = arena_copy(arena, statement->subject);
+            copy.text = arena_copy(arena, statement->text);
+            LIST_ADD(arena, *kept, copy);
+        }
     }
     return *slot;
 }

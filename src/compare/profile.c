@@ -79,7 +79,7 @@ struct profile *profile_of(struct pool *pool, const struct report *report)
     if (focus->aspects & ASPECT_FAILURES)
         failures = failure_statements(&scratch, focus->request, report);
     if ((focus->aspects & ASPECT_FAILURES) && report->diagnosis)
-        errors = error_statements(&scratch, report->diagnosis);
+        errors = error_statements(&scratch, report);
     profile->failures = keep_statements(pool, failures);
     profile->errors = keep_statements(pool, errors);
     if (report->host && (focus->aspects & ASPECT_HOST))

@@ -195,7 +195,9 @@ bool row_differs(struct arena *arena, const struct traits *old, const struct tra
 
 bool outcomes_differ(const struct result *a, const struct result *b)
 {
-    return a && b ? a->status != b->status : (a ? a : b)->status == TASK_FAILED;
+    if (a && b)
+        return a->status != b->status;
+    return (a && a->status == TASK_FAILED) || (b && b->status == TASK_FAILED);
 }
 
 static bool some_outcome_differs(const struct traits *own, const struct traits *other)

@@ -17,9 +17,11 @@ statement_list sorted_statements(statement_list list)
     if (list.count)
         qsort(list.items, list.count, sizeof *list.items, by_subject);
     size_t kept = 0;
-    EACH(statement, list)
+    EACH(statement, list) {
         if (!kept || strcmp(statement->subject, list.items[kept - 1].subject) != 0)
             list.items[kept++] = *statement;
+        list.items[kept - 1].count++;
+    }
     list.count = kept;
     return list;
 }

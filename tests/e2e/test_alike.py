@@ -52,16 +52,26 @@ class Faults(_Gate):
         self.assertEqual((error["object"], error["new"]["id"]), ("error", "kernel-run-fails"))
         self.passes("sound", "wrong", "--ignore", "failures")
         self.passes("sound", "text")
-        self.assertIn("error[kernel-run-fails]", self.clinfo("--compare", "wrong", "wrong").out)
+        self.assertRegex(self.clinfo("--compare", "wrong", "wrong").out, "broken: .*run-fails")
+
+    def test_the_same_error_on_one_more_driver(self):
+        self.files(
+            one=self.report(WRONG + ODROID, CPU), two=self.report(WRONG + ODROID, WRONG + CPU)
+        )
+        self.never_passes("one", "two")
 
     def test_a_failed_self_test_that_the_other_lacks(self):
         report = self.report(node(gpus=2))
         self.files(none=report, good=with_self_test(report), bad=with_self_test(report, 1))
         self.never_passes("none", "bad")
         self.passes("none", "good")
+        self.assertIn("broken: self-test sgemm failed", self.clinfo("--compare", "bad", "bad").out)
         self.assertIn(
             "sgemm: not run -> failed", self.clinfo("--diff", "none", "bad", status=1).out
         )
+        self.clinfo("--self-test", "--save", "tested", status=1)
+        self.passes("bad", "bad")
+        self.passes("none", "tested", "--ignore", "self-test")
         # The simulated GPU computes nothing, which only a new self-test can show.
         self.assertIn("sgemm: passed -> failed", self.clinfo("--diff", "good", status=1).out)
 

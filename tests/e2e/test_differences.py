@@ -151,6 +151,15 @@ class Differences(FleetTest):
             r"(?s)^- platform 0 .*the likely reason:\n.*driver0.icd: .*libdriver0.so -> none\n",
         )
 
+    def test_a_package_is_a_reason_where_both_reports_name_it(self):
+        report = self.report(ODROID)
+        for name, versions in (("none", []), ("old", ["1"]), ("new", ["2"])):
+            report["host"]["packages"] = [{"name": "mali", "version": each} for each in versions]
+            self.file(name, report)
+        self.assertIn("package mali: 1 -> 2\n", self.clinfo("--diff", "old", "new").out)
+        self.assertEqual(self.clinfo("--diff", "none", "new").out, "")
+        self.assertNotIn("host", self.clinfo("--compare", "none", "new").out)
+
     def test_redaction_is_no_change_of_the_host(self):
         library = self.add("mali", ODROID, path="home/alice/lib/libmali.so")
         self.env.update(HOME=str(library.parents[1]), LD_LIBRARY_PATH=str(library.parent))

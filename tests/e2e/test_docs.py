@@ -30,6 +30,7 @@ class Lists(MachineTest):
         self.assertIn("id", self.clinfo("--complete", "properties").out.split())
 
     def test_ignore_takes_all_that_is_offered(self):
+        self.add("cpu", CPU)
         self.clinfo("--save", "report")
         names = self.clinfo("--complete", "ignorables").out.split()
         self.clinfo("--compare", "report", "--ignore", ",".join(names))

@@ -67,6 +67,26 @@ static void describe_doubts(struct block *card, const struct group *group)
                               labels_text(arena, &undecided, SIZE_MAX)));
 }
 
+/* The other groups are told by how they differ from the first, so its own faults must be told. */
+static string_list faults_of(struct arena *arena, const struct profile *profile)
+{
+    struct lookup told = {.arena = arena};
+    string_list faults = {0};
+    EACH(error, *profile->errors)
+        LIST_ADD(arena, faults, arena_printf(arena, "%s (%s)", error->text, error->subject));
+    EACH(device, profile->devices) {
+        EACH(outcome, device->traits->outcomes) {
+            const char *id = outcome->workload->id;
+            if (outcome->status != TASK_FAILED || *lookup_text(&told, id))
+                continue;
+            *lookup_text(&told, id) = outcome;
+            LIST_ADD(arena, faults,
+                     arena_printf(arena, "%s failed", workload_name(arena, outcome->workload)));
+        }
+    }
+    return faults;
+}
+
 static bool has_doubt(const struct group *group)
 {
     EACH(machine, group->machines)
@@ -79,10 +99,10 @@ static void describe_group(struct block *parent, const struct group *group, stri
 {
     struct arena *arena = parent->arena;
     size_t count = group->machines.count;
-    const statement_list *errors = group->fullest->profile->errors;
+    string_list faults = group->old ? (string_list){0} : faults_of(arena, group->fullest->profile);
     bool is_sure = !has_doubt(group);
     struct block *card =
-        doc_line(parent, !group->old && is_sure && !errors->count ? GREEN : YELLOW,
+        doc_line(parent, !group->old && is_sure && !faults.count ? GREEN : YELLOW,
                  count > 1 ? arena_printf(arena, "%zu %s", count, is_sure ? "alike" : "machines")
                            : group->machines.items[0]->label,
                  group->old ? group->headline : group->hardware);
@@ -94,9 +114,8 @@ static void describe_group(struct block *parent, const struct group *group, stri
         doc_line(group->old || group->hosts ? pages : doc_block(pages, BLOCK_FOLD, "Files"), PLAIN,
                  NULL, labels_text(arena, &group->machines, SIZE_MAX));
     }
-    /* The other groups are told by how they differ from this one. */
-    for (size_t i = 0; !group->old && i < errors->count; i++)
-        doc_line(card, RED, "error", errors->items[i].text)->id = errors->items[i].subject;
+    if (faults.count)
+        doc_line(card, RED, "broken", some_of(arena, &faults, MOST_DETAILS, "; "));
     add_lines(card, details, MOST_DETAILS, "differences");
     describe_hosts(card, group);
     describe_doubts(card, group);
@@ -141,11 +160,11 @@ static const char *values_text(struct arena *arena, const struct profile *profil
 static const char *remark_on(struct arena *arena, const struct group *group,
                              const struct fleet_machine *machine)
 {
-    const statement_list *errors = machine->profile->errors;
     if (group->old)
         return group->headline;
-    if (errors->count)
-        return arena_printf(arena, "error: %s", errors->items[0].text);
+    string_list faults = faults_of(arena, machine->profile);
+    if (faults.count)
+        return arena_printf(arena, "broken: %s", faults.items[0]);
     return machine->doubt ? arena_printf(arena, "not known: %s", machine->doubt) : "-";
 }
 

@@ -25,7 +25,8 @@ static void describe_change(struct block *parent, const struct difference *diffe
                  arena_printf(arena, "%s -> %s", words.old, words.new));
         return;
     }
-    struct block *set = doc_line(parent, PLAIN, NULL, arena_printf(arena, "%s:", words.subject));
+    struct block *set =
+        doc_add(parent, (struct block){.label = words.subject, .joint = ":", .text = ""});
     add_items(set, RED, "-", &change->removed);
     add_items(set, GREEN, "+", &change->added);
 }

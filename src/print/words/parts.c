@@ -23,6 +23,12 @@ static const char *outcome_text(struct arena *arena, const struct part *device,
                      : "not run";
 }
 
+const char *workload_name(struct arena *arena, const struct workload *workload)
+{
+    return arena_printf(arena, "%s %s", run_suites[workload->unit ? RUN_BENCH : RUN_SELF_TEST].name,
+                        workload->id);
+}
+
 const char *row_name(struct arena *arena, enum prop_id id)
 {
     return id == P_IMAGE_FORMATS    ? "image-formats"
@@ -43,12 +49,9 @@ struct change_words words_for_change(struct arena *arena, const struct differenc
                                      const struct change *change)
 {
     if (change->id == PROP_COUNT) {
-        const struct workload *workload = changed_workload(change);
-        return (struct change_words){
-            arena_printf(arena, "%s %s",
-                         run_suites[workload->unit ? RUN_BENCH : RUN_SELF_TEST].name, workload->id),
-            outcome_text(arena, difference->old, change->old_outcome),
-            outcome_text(arena, difference->new, change->new_outcome)};
+        return (struct change_words){workload_name(arena, changed_workload(change)),
+                                     outcome_text(arena, difference->old, change->old_outcome),
+                                     outcome_text(arena, difference->new, change->new_outcome)};
     }
     const struct object *old = &difference->old->traits->object;
     const struct object *new = &difference->new->traits->object;
