@@ -17,8 +17,8 @@ struct account {
     const char *home;
     unsigned uid;
     string_list groups;
-    bool is_shells;         /* the same uid as this shell */
-    bool has_another_s_gid; /* as after setuid() alone */
+    bool is_this_shells;  /* the same uid as this shell */
+    bool has_foreign_gid; /* not its account's own, as after setuid() alone */
 };
 
 enum enclosure_kind {
@@ -55,7 +55,8 @@ struct registered_driver {
     bool serves_gpu;
 };
 
-struct view {
+/* Which loader a process gets, and which drivers that is told of. */
+struct loader_view {
     bool known;
     const char *loader;    /* or NULL */
     bool loader_is_driver; /* one vendor's, which reads no .icd file */
@@ -65,16 +66,6 @@ struct view {
     bool directory_exists;
     bool directory_needs_root;
     LIST(struct registered_driver) drivers;
-};
-
-/* What a worker listed. */
-struct sight {
-    bool known;
-    bool by_kernel; /* only the devices that ran one are here */
-    string_list devices;
-    unsigned gpus;
-    string_list libraries; /* of the drivers that gave them */
-    const char *failure;   /* a crash, a hang or the linker's complaint; or NULL */
 };
 
 enum need_kind { NEED_NODE, NEED_FILE, NEED_KIND_COUNT };
@@ -93,37 +84,13 @@ struct need {
 
 /* ---- The differences that matter ---- */
 
-/* From the least welcome as a fix to the most. */
-enum adjustment_kind {
-    ADJUST_LOADER,   /* from the file `subject` to the system's, `wanted` */
-    ADJUST_VARIABLE, /* `subject` goes from `found` to `wanted` */
-    ADJUST_LIMIT,    /* `subject` is its name in systemd, and `wanted` its option of ulimit */
-    ADJUST_LIBRARY,  /* as ADJUST_LOADER */
-    ADJUST_DRIVER,   /* the .icd file `subject`, which names `wanted`, is added */
-    ADJUST_KIND_COUNT
+/* How the list that ACTION_UNDO_DIFFERENCES takes from is laid out: a change of loader, those of
+ * variables, and the rest. Each is more welcome as a fix than those before it. */
+struct difference_counts {
+    unsigned loaders;
+    unsigned variables;
+    unsigned all;
 };
-
-/* Where a command's launcher sets a variable. The line itself may hold a secret. */
-struct setter {
-    const char *file;  /* or NULL */
-    string_list lines; /* their numbers */
-    bool whole_lines;  /* they do nothing else */
-    bool needs_root;
-};
-
-struct adjustment {
-    enum adjustment_kind kind;
-    const char *subject;
-    const char *found;
-    const char *wanted;
-    bool is_set; /* the target has the variable */
-    bool unsets;
-    bool is_secret;       /* so both values are left out */
-    bool needs_root;      /* to replace the file */
-    const char *variable; /* that leads to the library, or NULL */
-    struct setter setter;
-};
-typedef LIST(struct adjustment) adjustment_list;
 
 struct application {
     enum target_kind kind;
@@ -137,39 +104,40 @@ struct application {
     /* Why no driver was run in its conditions, or NULL. If none was, the rest of the report is of
      * this shell. */
     const char *untried;
-    struct view view;
-    struct view shell_view;
-    struct sight sight;
-    struct sight shell_sight;
+    struct loader_view view;
+    struct loader_view shell_view;
+    struct outcome in_shell;
     LIST(struct need) needs;
-    struct sight with_groups; /* with the groups of the nodes that are closed to it */
-    adjustment_list changes;  /* the fewest that were seen to help; if untried, the suspects */
-    struct sight with_changes;
-    const char *clashing_library; /* of the program's, beside which a driver fails; or NULL */
-    struct sight with_clash;
+    struct difference_counts differences[ACTOR_COUNT];
+    action_list suspects; /* differences that are known to be able to matter, if none is searched */
+    action_list own_settings;    /* the known variables that its launcher or it itself changes */
+    string_list own_folders;     /* the entries of LD_LIBRARY_PATH that it cannot start without */
+    string_list early_libraries; /* that it loaded before OpenCL, if it then stopped early */
 };
 
-/* Whether `a` has more GPUs than `b`, or as many and more devices. */
-bool sees_more(const struct sight *a, const struct sight *b);
+/* Joins the groups of the nodes that are closed to it. */
+action_list groups_lacking(struct arena *arena, const struct application *target);
+/* Registers a driver with a loader that has a folder of its own, by a link to the system's file. */
+struct action linking_of(struct arena *arena, const struct loader_view *view, const char *icd_file,
+                         const char *library);
+/* Why the report's devices cannot be taken for those that its target gets, or NULL. */
+const char *why_devices_are_not_targets(const struct report *report);
+
+/* Where the user is, as far as that decides which commands can run. */
+struct surroundings {
+    const struct machine *machine;
+    const struct application *target; /* NULL if the fix is for this shell */
+    const char *container;            /* such as "Docker" or "Flatpak"; "" if unnamed; or NULL */
+    const char *sandbox_name;         /* of the Flatpak or the snap, or NULL */
+    const struct unit *unit;          /* the service that the target is, or NULL */
+    const char *user;                 /* whose groups count; NULL if the uid has no name */
+};
+struct surroundings surroundings_of(const struct machine *machine,
+                                    const struct application *target);
+/* Whether it is in one of these containers, whose names spaces separate. */
+bool is_inside(const struct surroundings *where, const char *containers);
 
 struct json_object;
 struct json_object *application_to_json(const struct application *application);
-
-/* ---- Examining one ---- */
-
-/* One of the first three is set. */
-struct target_choice {
-    char *const *command; /* ends in NULL */
-    int pid;
-    const char *user;
-    int command_output; /* the file that gets the command's standard output */
-};
-
-struct isolation;
-struct request;
-/* The report of what the target sees, with its diagnosis. NULL with the cause in *problem. */
-struct report *examine_application(const struct target_choice *choice,
-                                   const struct request *request, const struct isolation *isolation,
-                                   const char **problem);
 
 #endif

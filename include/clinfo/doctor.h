@@ -3,40 +3,29 @@
 #ifndef CLINFO_DOCTOR_H
 #define CLINFO_DOCTOR_H
 
-#include "clinfo/worker.h"
+#include "clinfo/examine.h"
 
-/* How to tell that a fix worked. */
-enum goal { GOAL_DEVICE, GOAL_NO_FAILURE, GOAL_FEWER_PLATFORMS };
-
-/* A verified fix that needs nothing but an edit. */
-struct repair {
-    const struct finding *finding;
-    struct edit edit;
-    enum goal goal;
-};
-typedef LIST(struct repair) repair_list;
-
-/* All that the doctor reads from a report. */
-struct request doctor_request(void);
 /* Sets the report's facts and diagnosis from this machine. It changes nothing there. */
-repair_list diagnose(struct report *report, const struct isolation *isolation);
-/* The same for a hint, which after a hang runs no experiment: each would wait for it again. */
-void diagnose_unasked(struct report *report, const struct isolation *isolation);
+void diagnose(struct report *report, const struct isolation *isolation);
+/* The same for a hint, which nobody asked to wait for. False if it stopped at its time limit. */
+enum { HINT_SECONDS = 5 };
+bool diagnose_unasked(struct report *report, const struct isolation *isolation);
+/* The same with workers that stand in for a target. It goes on from the facts that the report has.
+ */
+doctor_function diagnose_with;
 /* Sets the diagnosis from the report alone. One that 1.0.0 saved keeps the findings that it has. */
 void diagnose_file(struct report *report);
-/* Sets report->host_json from this machine, and runs no driver. */
+/* Sets report->host from this machine, and runs no driver. */
 void describe_host(struct report *report, struct host *host);
 
-struct finding_kind {
-    const char *id;
-    const char *cause; /* in a few words that name no vendor: scripts search the output for those */
-};
-extern const struct finding_kind finding_kinds[];
 /* The cause of the gravest finding. */
 const char *plain_cause(const struct diagnosis *diagnosis);
 
-string_list edit_commands(struct arena *arena, const struct edit *edit);
-string_list undo_commands(struct arena *arena, const struct edit *edit);
+/* For an action that registers a driver or sets a file aside. */
+string_list undo_commands(struct arena *arena, const struct surroundings *where,
+                          const struct action *edit);
+/* "sudo ", its like, or "". */
+const char *root_prefix(const struct system_facts *system);
 
 enum fate { FATE_PLANNED, FATE_APPLIED, FATE_UNDONE, FATE_FAILED };
 

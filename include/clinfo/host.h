@@ -47,8 +47,9 @@ void read_package_index(const struct host *host, struct machine *machine);
 /* Its version is NULL if no package is known to have brought the file. It reads much. */
 struct package_summary package_of(const struct host *host, const char *file);
 
-/* Each returns errno. A failed apply_edit() leaves things as they were. */
-int apply_edit(struct arena *arena, const struct edit *edit);
-int undo_edit(struct arena *arena, const struct edit *edit);
+/* For an action that registers a driver or sets a file aside. Each returns errno. A failed
+ * apply_edit() leaves things as they were. */
+int apply_edit(struct arena *arena, const struct action *edit);
+int undo_edit(struct arena *arena, const struct action *edit);
 
 #endif

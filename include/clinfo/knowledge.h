@@ -4,6 +4,7 @@
 #define CLINFO_KNOWLEDGE_H
 
 #include "clinfo/machine.h"
+#include "clinfo/request.h"
 
 enum finding_id {
 #define FINDING(name, id, cause) F_##name,
@@ -11,6 +12,18 @@ enum finding_id {
 #undef FINDING
     FINDING_COUNT
 };
+
+struct finding_kind {
+    const char *id;
+    const char *cause; /* in a few words that name no vendor: scripts search the output for those */
+};
+extern const struct finding_kind finding_kinds[];
+
+/* Boils a report down to what the doctor's rules compare. */
+struct outcome outcome_of(struct arena *arena, const struct report *report,
+                          const struct machine *machine);
+/* Adds the rows that outcome_of() reads. */
+void request_outcome(struct request *request);
 
 /* ---- Packages ---- */
 
@@ -43,11 +56,8 @@ extern const struct package packages[];
 extern const size_t package_count;
 /* NULL if none is known. */
 const struct package *package_with_library(const char *library);
-/* NULL for no package, or for a distribution that is not known. */
-const char *install_command(struct arena *arena, enum distribution distribution,
-                            const char *package);
-const char *reinstall_command(struct arena *arena, enum distribution distribution,
-                              const char *package);
+/* What goes before a package's name; NULL for a distribution that is not known. */
+const char *install_verb(enum distribution distribution, bool again);
 
 /* ---- GPUs ---- */
 

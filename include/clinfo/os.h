@@ -171,6 +171,7 @@ struct resource_limit {
     int resource; /* the system's RLIMIT_ number */
     uint64_t soft;
     uint64_t hard;
+    const char *option; /* of ulimit */
 };
 
 /* {0} is as this process runs. */

@@ -3,8 +3,8 @@
 #ifndef CLINFO_REPORT_H
 #define CLINFO_REPORT_H
 
+#include "clinfo/action.h"
 #include "clinfo/props.h"
-#include "clinfo/text.h"
 
 enum {
     MAX_ANSWER_BYTES = 1 << 20,
@@ -123,10 +123,22 @@ struct finding {
     const char *summary;
     string_list evidence;
     const char *advice;
-    string_list commands;
-    const char *outcome; /* what trying the fix gave, or NULL */
-    bool verified;
+    action_list actions;
+    string_list commands; /* the actions, for where the user is */
+    const char *outcome;  /* what trying the fix gave, or NULL */
+    bool verified;        /* the actions were tried and helped, also on a repeat */
 };
+
+/* How to tell that a fix worked. */
+enum goal { GOAL_DEVICE, GOAL_NO_FAILURE, GOAL_FEWER_PLATFORMS };
+
+/* A verified fix that needs nothing but an edit, which --fix can make. */
+struct repair {
+    struct finding finding;
+    struct action edit;
+    enum goal goal;
+};
+typedef LIST(struct repair) repair_list;
 
 enum check_result { CHECK_NOT_TRIED, CHECK_PASSED, CHECK_FAILED, CHECK_FACT, CHECK_RESULT_COUNT };
 
@@ -143,6 +155,7 @@ enum health { HEALTH_UNKNOWN, HEALTH_SOUND, HEALTH_BROKEN, HEALTH_COUNT };
 struct diagnosis {
     const char *headline; /* how far the target got, such as "clpeak ran 412 kernels"; or NULL */
     LIST(struct finding) findings;
+    repair_list repairs; /* not saved */
     check_list checked;
     enum health health;
     const char *doubt; /* with HEALTH_UNKNOWN: what was not seen, such as "no kernel was run" */

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    REPORT_FORMAT_VERSION = 1,
+    REPORT_FORMAT_VERSION = 2,
 };
 
 enum json_form {

@@ -63,6 +63,8 @@ void request_want_scope(struct request *request, enum scope scope, unsigned want
 void request_want_null_calls(struct request *request);
 /* All that plain clinfo shows. */
 struct request request_for_listing(void);
+/* All that the doctor reads from a report. */
+struct request doctor_request(void);
 /* All that --save holds. */
 struct request request_for_everything(void);
 

@@ -43,10 +43,14 @@ const char *abridged(struct arena *arena, const char *string, size_t most);
 /* One word of a shell command that stands for exactly this string and is safe to display. */
 const char *shell_quoted(struct arena *arena, const char *string);
 
+/* Either may be NULL. */
+bool equal_texts(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 /* What follows the last / or \: a file's name, whichever system the path is from. */
 const char *last_part(const char *path);
+/* What comes before the last /; or ".". */
+const char *folder_part(struct arena *arena, const char *path);
 /* These three ignore the case of ASCII letters, whatever the locale. */
 bool equal_ignoring_case(const char *a, const char *b);
 bool starts_ignoring_case(const char *string, const char *prefix);
@@ -59,6 +63,7 @@ bool matches_pattern(const char *pattern, const char *string);
 /* Whether `word` is a whole item of a list that white space or semicolons separate. */
 bool has_word(const char *list, const char *word);
 bool list_has(const string_list *list, const char *string);
+void sort_texts(string_list *list);
 /* The non-empty items between any of the separators. */
 string_list split(struct arena *arena, const char *string, const char *separators);
 const char *joined(struct arena *arena, const string_list *list, const char *separator);

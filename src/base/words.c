@@ -2,7 +2,13 @@
 #include "clinfo/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+
+bool equal_texts(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
 
 bool starts_with(const char *string, const char *prefix)
 {
@@ -21,6 +27,23 @@ const char *last_part(const char *path)
     while (part > path && part[-1] != '/' && part[-1] != '\\')
         part--;
     return part;
+}
+
+const char *folder_part(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : arena_copy_n(arena, path, (size_t)(slash - path));
+}
+
+static int in_byte_order(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void sort_texts(string_list *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, in_byte_order);
 }
 
 static bool is_boundary(char c)

@@ -1,5 +1,4 @@
 /* --doctor with a target: a command, a process or a user. */
-#include "clinfo/application.h"
 #include "command.h"
 
 static void request_target(struct command *command)
@@ -17,7 +16,8 @@ static bool obtain_target(struct command *command)
                                    .command_output = stdout_is_document(options) ? STANDARD_ERROR
                                                                                  : STANDARD_OUTPUT};
     const char *problem = NULL;
-    command->report = examine_application(&choice, &request, &command->isolation, &problem);
+    command->report =
+        examine_application(&choice, &request, &command->isolation, diagnose_with, &problem);
     if (!command->report)
         complain(command, "%s", problem);
     return command->report;

@@ -35,25 +35,35 @@ void hint_at_cause(struct command *command)
 {
     struct report *report = command->report;
     struct page *err = &command->err;
+    bool can_fix = false;
+    bool is_whole = true;
     if (!report->diagnosis && !command->options->from && !command->options->no_isolate) {
-        diagnose_unasked(report, &command->isolation);
+        is_whole = diagnose_unasked(report, &command->isolation);
+        can_fix = report->diagnosis->repairs.count && !report->machine->windows;
         report = redact_if_asked(command, report);
     }
     if (!report->diagnosis)
         return;
     if (!err->width) {
         complain(command, "no OpenCL device: %s; run 'clinfo --doctor' for the fix",
-                 plain_cause(report->diagnosis));
+                 is_whole || report->diagnosis->repairs.count
+                     ? plain_cause(report->diagnosis)
+                     : "the search for the cause takes longer");
         return;
     }
     struct block findings = {.kind = BLOCK_GROUP, .arena = command->arena};
     EACH(finding, report->diagnosis->findings)
-        if (finding->severity != SEVERITY_NOTE)
+        if (finding->severity != SEVERITY_NOTE && (is_whole || finding->verified))
             describe_finding(&findings, finding);
     page_end_line(err);
     print_text(err, &findings);
-    text_add(&err->text, "\nclinfo --doctor says what was checked.\n"
-                         "clinfo --fix applies the tried fixes to .icd files.\n");
+    if (is_whole)
+        text_add(&err->text, "\nclinfo --doctor says what was checked.\n");
+    else
+        text_addf(&err->text, "\nThe search stopped after %d s; clinfo --doctor completes it.\n",
+                  HINT_SECONDS);
+    if (can_fix)
+        text_add(&err->text, "clinfo --fix applies the tried fixes to .icd files.\n");
 }
 
 const struct mode doctor_mode = {

@@ -4,6 +4,7 @@
 struct fixing {
     struct command *command;
     struct page *page; /* stdout, unless that is for JSON */
+    struct surroundings where;
     repair_list repairs;
     struct change_made *changes; /* one for each repair */
 };
@@ -26,16 +27,16 @@ static void print_plan(const struct fixing *fixing)
 {
     struct page *page = fixing->page;
     EACH(repair, fixing->repairs) {
-        const struct edit *edit = &repair->edit;
-        say(page, BOLD, arena_printf(page->arena, "[%s] ", repair->finding->id),
-            repair->finding->summary);
-        if (edit->library)
-            say(page, PLAIN,
-                "  write: ", arena_printf(page->arena, "%s, naming %s", edit->path, edit->library));
+        const struct action *edit = &repair->edit;
+        say(page, BOLD, arena_printf(page->arena, "[%s] ", repair->finding.id),
+            repair->finding.summary);
+        if (edit->value)
+            say(page, PLAIN, "  write: ",
+                arena_printf(page->arena, "%s, naming %s", edit->subject, edit->value));
         if (edit->kept_as)
             say(page, PLAIN,
-                "  keep:  ", arena_printf(page->arena, "%s as %s", edit->path, edit->kept_as));
-        say(page, PLAIN, "  tried: ", repair->finding->outcome);
+                "  keep:  ", arena_printf(page->arena, "%s as %s", edit->subject, edit->kept_as));
+        say(page, PLAIN, "  tried: ", repair->finding.outcome);
     }
 }
 
@@ -43,14 +44,16 @@ static bool has_rights(const struct fixing *fixing)
 {
     struct command *command = fixing->command;
     EACH(repair, fixing->repairs) {
-        const char *directory = directory_of(command->arena, repair->edit.path);
+        const char *directory = directory_of(command->arena, repair->edit.subject);
         if (could_write_in(command->arena, directory))
             continue;
         flush_output(command);
         complain(command, "nothing was changed: this user cannot write in %s", directory);
-        text_add(&command->err.text, "Run 'sudo clinfo --fix', or these commands:\n");
+        const char *prefix = root_prefix(&fixing->where.machine->system);
+        text_addf(&command->err.text, "Run '%sclinfo --fix'%s, or these commands:\n", prefix,
+                  *prefix ? "" : " as root");
         EACH(each, fixing->repairs)
-            print_commands(&command->err, each->finding->commands);
+            print_commands(&command->err, each->finding.commands);
         return false;
     }
     return true;
@@ -74,14 +77,14 @@ static bool has_consent(struct command *command)
     return false;
 }
 
-static void print_change(const struct fixing *fixing, const struct edit *edit,
+static void print_change(const struct fixing *fixing, const struct action *edit,
                          const struct change_made *change)
 {
     struct page *page = fixing->page;
-    const char *event = arena_printf(page->arena, "changing %s %s", edit->path,
+    const char *event = arena_printf(page->arena, "changing %s %s", edit->subject,
                                      change->reason ? change->reason : "");
     if (change->fate == FATE_FAILED)
-        complain(fixing->command, "cannot change %s: %s", edit->path, change->reason);
+        complain(fixing->command, "cannot change %s: %s", edit->subject, change->reason);
     if (change->fate == FATE_UNDONE)
         say(page, YELLOW, "Undone: ", event);
     if (change->fate != FATE_APPLIED)
@@ -89,8 +92,8 @@ static void print_change(const struct fixing *fixing, const struct edit *edit,
     if (change->reason)
         say(page, RED, "Not undone: ", arena_printf(page->arena, "%s; to undo:", event));
     else
-        say(page, GREEN, "Fixed: ", arena_printf(page->arena, "%s; to undo:", edit->path));
-    print_commands(page, undo_commands(page->arena, edit));
+        say(page, GREEN, "Fixed: ", arena_printf(page->arena, "%s; to undo:", edit->subject));
+    print_commands(page, undo_commands(page->arena, &fixing->where, edit));
 }
 
 /* A signal waits until every edit has been checked or undone, and that has been said. */
@@ -117,11 +120,11 @@ static void add_changes_json(const struct fixing *fixing)
     json_object *array = json_put_array(fixing->command->json, "changes");
     for (size_t i = 0; i < fixing->repairs.count; i++) {
         const struct repair *repair = &fixing->repairs.items[i];
-        string_list undo = undo_commands(fixing->command->arena, &repair->edit);
+        string_list undo = undo_commands(fixing->command->arena, &fixing->where, &repair->edit);
         json_object *json = json_append_object(array);
-        json_put_text(json, "finding", repair->finding->id);
-        json_put_text(json, "file", repair->edit.path);
-        json_put_text(json, "library", repair->edit.library);
+        json_put_text(json, "finding", repair->finding.id);
+        json_put_text(json, "file", repair->edit.subject);
+        json_put_text(json, "library", repair->edit.value);
         json_put_text(json, "kept_as", repair->edit.kept_as);
         json_put_text(json, "state", fate_names[fixing->changes[i].fate]);
         json_put_text(json, "reason", fixing->changes[i].reason);
@@ -131,9 +134,11 @@ static void add_changes_json(const struct fixing *fixing)
 
 static enum status fix_machine(struct command *command)
 {
+    diagnose(command->report, &command->isolation);
     struct fixing fixing = {.command = command,
+                            .where = surroundings_of(command->report->machine, NULL),
                             .page = command->json ? &command->err : &command->out,
-                            .repairs = diagnose(command->report, &command->isolation)};
+                            .repairs = command->report->diagnosis->repairs};
     fixing.changes = arena_array(command->arena, fixing.repairs.count, sizeof *fixing.changes);
     print_plan(&fixing);
     bool goes_ahead = fixing.repairs.count && has_rights(&fixing) && has_consent(command);

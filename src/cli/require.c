@@ -7,9 +7,13 @@ void judge_requirements(struct command *command)
     if (!options->min_devices)
         return;
     chosen_list devices = request_choose(&command->request, command->report);
+    const char *doubt = why_devices_are_not_targets(command->report);
     struct verdict *verdict = arena_array(command->arena, 1, sizeof *verdict);
+    devices.count = doubt ? 0 : devices.count;
     *verdict = judge(command->arena, &devices, &options->requirements, options->min_devices);
-    if (report_device_count(command->report))
+    if (doubt)
+        verdict->why_none = doubt;
+    else if (report_device_count(command->report))
         verdict->why_none = "-d and --select leave no device";
     else if (!report_lists_all_devices(command->report))
         verdict->why_none = "the text shows no device";

@@ -1,19 +1,11 @@
 /* The doctor's loop: ask the rules, find out what they want, and ask again. */
+#include "actions/actions.h"
 #include "internal.h"
 
 #include <string.h>
 
 /* Each round learns something, and a bisection takes a round for each halving. */
-enum { MOST_ROUNDS = 96 };
-
-struct request doctor_request(void)
-{
-    struct request request = {0};
-    for (enum scope scope = SCOPE_PLATFORM; scope <= SCOPE_ROOT; scope++)
-        request_want_scope(&request, scope, WANT_ASKED);
-    request_want_null_calls(&request);
-    return request;
-}
+enum { MOST_ROUNDS = 192 };
 
 static struct machine *survey(struct report *report, struct host *host)
 {
@@ -31,69 +23,91 @@ static struct machine *survey(struct report *report, struct host *host)
     return machine;
 }
 
-static void find_out(const struct wants *wants, struct machine *machine,
-                     const struct isolation *isolation)
+static void read_more_facts(const struct wants *wants, struct machine *machine, struct host *host)
 {
-    run_experiments(wants, machine, isolation);
     EACH(index, wants->drivers) {
-        examine_driver(isolation->host, &machine->drivers.items[*index]);
+        examine_driver(host, &machine->drivers.items[*index]);
         machine->drivers.items[*index].examined = true;
     }
     if (wants->kernel_log)
-        read_kernel_log(isolation->host, machine);
+        read_kernel_log(host, machine);
     if (wants->package_index)
-        read_package_index(isolation->host, machine);
+        read_package_index(host, machine);
     machine->kernel_log.asked |= wants->kernel_log;
     machine->packages.asked |= wants->package_index;
 }
 
-static repair_list diagnose_in(int rounds, struct report *report, const struct isolation *isolation)
+/* The last word is the one that the saved report would get. */
+static struct consultation conclude_from(struct report *report)
 {
-    struct machine *machine = report->machine = survey(report, isolation->host);
-    machine->timeout_ms = (unsigned)isolation->timeout_ms;
-    bool more = true;
-    for (int round = 0; more && round < rounds && !signal_is_pending(); round++) {
+    struct consultation consultation = consult(report->arena, report, 0);
+    report->diagnosis = conclude(&consultation);
+    EACH(finding, report->diagnosis->findings)
+        render_fix(report->arena, &consultation.where, finding);
+    EACH(repair, report->diagnosis->repairs)
+        render_fix(report->arena, &consultation.where, &repair->finding);
+    return consultation;
+}
+
+static bool is_late(const struct isolation *isolation)
+{
+    return isolation->deadline && monotonic_seconds() >= isolation->deadline;
+}
+
+void diagnose_with(struct report *report, const struct stand_in stand_ins[ACTOR_COUNT])
+{
+    const struct isolation *examined = stand_ins[ACTOR_EXAMINED].isolation;
+    const struct isolation *any = NULL;
+    unsigned actors = 0;
+    for (enum actor actor = 0; actor < ACTOR_COUNT; actor++) {
+        actors |= stand_ins[actor].isolation ? ACTOR_BIT(actor) : 0;
+        any = any ? any : stand_ins[actor].isolation;
+    }
+    if (examined) {
+        report->machine = survey(report, examined->host);
+        report->machine->timeout_ms = (unsigned)examined->timeout_ms;
+    }
+    bool more = any;
+    for (int round = 0; more && round < MOST_ROUNDS && !is_late(any) && !signal_is_pending();
+         round++) {
         struct arena scratch = {0};
-        struct consultation consultation = consult(&scratch, report, true);
+        struct consultation consultation = consult(&scratch, report, actors);
         more = wants_anything(&consultation);
-        find_out(&consultation.wants, machine, isolation);
+        run_experiments(&consultation.wants, report, stand_ins);
+        if (examined)
+            read_more_facts(&consultation.wants, report->machine, examined->host);
         arena_free(&scratch);
     }
-    end_progress(machine, isolation);
-    /* The last word is the one that the saved report would get. */
-    repair_list repairs = {0};
-    struct consultation consultation = consult(report->arena, report, false);
-    report->diagnosis = conclude(&consultation, &repairs);
+    if (any)
+        end_progress(report->machine, any);
+    struct consultation consultation = conclude_from(report);
     report->host = summarize_host(&consultation);
-    return repairs;
 }
 
-repair_list diagnose(struct report *report, const struct isolation *isolation)
+void diagnose(struct report *report, const struct isolation *isolation)
 {
-    return diagnose_in(MOST_ROUNDS, report, isolation);
+    diagnose_with(report, (struct stand_in[ACTOR_COUNT]){{.isolation = isolation}});
 }
 
-void diagnose_unasked(struct report *report, const struct isolation *isolation)
+bool diagnose_unasked(struct report *report, const struct isolation *isolation)
 {
-    bool hung = false;
-    EACH(failure, report->failures)
-        hung |= failure->kind == FAILURE_TIMEOUT;
-    diagnose_in(hung ? 0 : MOST_ROUNDS, report, isolation);
+    struct isolation hurried = *isolation;
+    hurried.deadline = monotonic_seconds() + HINT_SECONDS;
+    diagnose(report, &hurried);
+    return !is_late(&hurried);
 }
 
 void diagnose_file(struct report *report)
 {
-    if (report->diagnosis && !report->machine && !report->application)
-        return;
-    struct consultation consultation = consult(report->arena, report, false);
-    report->diagnosis = conclude(&consultation, &(repair_list){0});
+    if (!report->diagnosis || report->machine || report->application)
+        conclude_from(report);
 }
 
 void describe_host(struct report *report, struct host *host)
 {
     struct report surveyed = *report;
     surveyed.machine = survey(&surveyed, host);
-    struct consultation consultation = open_consultation(report->arena, &surveyed, false);
+    struct consultation consultation = open_consultation(report->arena, &surveyed, 0);
     report->host = summarize_host(&consultation);
 }
 

@@ -4,10 +4,23 @@
 
 #include "rules/rules.h"
 
+#include "clinfo/doctor.h"
+
+/* plan.c */
+struct plan {
+    struct trial trial;
+    struct isolation *isolation;
+    bool is_apart; /* its isolation is not the stand-in's */
+};
+struct plan plan_experiment(const struct experiment *experiment, const struct report *report,
+                            const struct stand_in *stand_in);
+/* What a range of one stands for, without its secrets. */
+struct action change_numbered(const struct stand_in *stand_in, const struct action *range);
+
 /* experiments.c */
 /* Adds each wanted experiment to the machine, with its outcome. */
-void run_experiments(const struct wants *wants, struct machine *machine,
-                     const struct isolation *isolation);
+void run_experiments(const struct wants *wants, const struct report *report,
+                     const struct stand_in stand_ins[ACTOR_COUNT]);
 void end_progress(const struct machine *machine, const struct isolation *isolation);
 
 /* digest.c: the "host" part of a saved report. */

@@ -68,28 +68,15 @@ const struct package *package_with_library(const char *library)
     return NULL;
 }
 
-static const char *command_for(struct arena *arena, const char *const *verbs,
-                               enum distribution distribution, const char *package)
+/* apt has `reinstall` only from 1.8, and the XU4's images have older ones. */
+const char *install_verb(enum distribution distribution, bool again)
 {
-    return package && distribution < DISTRIBUTION_COUNT
-               ? arena_printf(arena, "sudo %s %s", verbs[distribution],
-                              shell_quoted(arena, package))
-               : NULL;
-}
-
-const char *install_command(struct arena *arena, enum distribution distribution,
-                            const char *package)
-{
-    static const char *const verbs[DISTRIBUTION_COUNT] = {
-        "apt install", "apt install", "dnf install", "pacman -S", "zypper install", "apk add"};
-    return command_for(arena, verbs, distribution, package);
-}
-
-const char *reinstall_command(struct arena *arena, enum distribution distribution,
-                              const char *package)
-{
-    static const char *const verbs[DISTRIBUTION_COUNT] = {"apt reinstall",          "apt reinstall",
-                                                          "dnf reinstall",          "pacman -S",
-                                                          "zypper install --force", "apk fix"};
-    return command_for(arena, verbs, distribution, package);
+    static const char *const verbs[DISTRIBUTION_COUNT + 1][2] = {
+        [DEBIAN] = {"apt install", "apt install --reinstall"},
+        [UBUNTU] = {"apt install", "apt install --reinstall"},
+        [FEDORA] = {"dnf install", "dnf reinstall"},
+        [ARCH] = {"pacman -S", "pacman -S"},
+        [OPENSUSE] = {"zypper install", "zypper install --force"},
+        [ALPINE] = {"apk add", "apk fix"}};
+    return verbs[distribution][again];
 }

@@ -48,3 +48,16 @@ const char *machine_variable(const struct machine *machine, const char *name)
             return variable->value;
     return NULL;
 }
+
+const struct limit_kind *limit_with_option(const char *option)
+{
+    static const struct limit_kind kinds[] = {
+#define LIMIT(resource, letter, unit_setting, ...) {letter, unit_setting},
+#include "clinfo/limits.def"
+#undef LIMIT
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(kinds[i].option, option) == 0)
+            return &kinds[i];
+    return NULL;
+}

@@ -143,3 +143,12 @@ chosen_list request_choose(const struct request *request, const struct report *r
                 LIST_ADD(report->arena, chosen, (struct chosen){platform, device});
     return chosen;
 }
+
+struct request doctor_request(void)
+{
+    struct request request = {0};
+    for (enum scope scope = SCOPE_PLATFORM; scope <= SCOPE_ROOT; scope++)
+        request_want_scope(&request, scope, WANT_ASKED);
+    request_want_null_calls(&request);
+    return request;
+}

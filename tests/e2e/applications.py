@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -118,13 +119,28 @@ class ApplicationTest(MachineTest):
     def ids(self, document):
         return [each["id"] for each in document["findings"]]
 
-    def mend(self, finding_id, *command):
+    def edit_as_shown(self, finding):
+        """Makes the change to a script that the finding shows. "..." stands for words left alone."""
+        for line in finding["evidence"]:
+            shown = re.match(
+                r".* in (.*), line \d+.*:\n    (.*)\nwhich should become:\n    (.*)", line
+            )
+            if shown:
+                old, new = (
+                    part.replace("... ", "").replace("...", "") for part in shown.groups()[1:]
+                )
+                script = Path(shown[1])
+                self.assertIn(old, script.read_text())
+                script.write_text(script.read_text().replace(old, new))
+
+    def mend(self, finding_id, *command, verified=True):
         """Sees the command fail, the one finding, and then the command work after its fix."""
         whole = [*self.wrapper, *command]
         self.assertNotEqual(self.execute(whole).status, 0)
         finding = self.only_problem(self.doctor("--", *command, status=1), finding_id)
-        self.assertTrue(finding["fix"]["verified"], finding)
+        self.assertEqual(finding["fix"]["verified"], verified, finding)
+        self.edit_as_shown(finding)
         script = "\n".join(["set -e", 'sudo() { "$@"; }', *finding["fix"]["commands"]])
         self.assertEqual(self.execute([*self.wrapper, "sh", "-c", script]).status, 0)
-        self.assertEqual(self.execute(whole).status, 0)
+        self.assertEqual(self.execute(whole).status, 0, finding)
         return finding

@@ -105,6 +105,7 @@ class MachineTest(unittest.TestCase):
             "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=66:handle_segv=0:handle_sigbus=0",
         }
         self.write("etc/os-release", 'PRETTY_NAME="Debian 12"\nID=debian\n')
+        self.write("usr/bin/sudo", "").chmod(0o755)
 
     @contextlib.contextmanager
     def machine(self, label):

@@ -32,13 +32,13 @@ class OwnFailures(ApplicationTest):
         document = self.doctor("--", self.program, *words, status=0)
         self.assertIn("crashed", self.only_problem(document, "application-failed")["summary"])
 
-    def test_a_plain_failure_is_a_note_with_leads(self):
+    def test_a_plain_failure_is_a_note_with_no_guessed_lead(self):
         self.add("idle", NO_DEVICES + CPU)
         severity, said = self.finding(
             self.doctor("--", self.program, *LIST, "fail", status=0), "application-failed"
         )
         self.assertEqual(severity, "note")
-        self.assertIn("idle.icd", said)
+        self.assertNotIn("idle.icd", said)
         text = self.clinfo("--doctor", "--", self.program, *LIST, "fail").out
         self.assertNotIn("No problems found", text)
 

@@ -61,7 +61,7 @@ class Running(ApplicationTest):
         application = json.loads(process.communicate(timeout=100)[0])["application"]
         self.assertEqual(process.returncode, 0)
         self.assertTrue(application["run"]["interrupted"])
-        self.assertEqual(application["sight"]["devices"], ["Zeta GPU"])
+        self.assertEqual(application["program"]["drivers"], [str(self.gpu)])
 
     def test_a_missing_target_is_status_2_with_the_cause(self):
         for target, cause in [
@@ -93,7 +93,8 @@ class Commands(ApplicationTest):
                 self.add_gpu(f"{NEEDS} unless ZETA_OFF\n{NEEDS} needs ZETA_ON=1")
                 self.env["ZETA_ON"] = "1"
                 finding = self.mend("application-variable", self.launcher(text))
-                self.assertIn("start.sh, line", finding["fix"]["advice"])
+                self.assertIn("of start.sh as shown", finding["fix"]["advice"])
+                self.assertEqual(finding["fix"]["commands"], [])
 
     def test_a_variable_that_the_program_sets_for_itself_counts(self):
         self.add_gpu(f"{NEEDS} unless ZETA_OFF")
@@ -120,7 +121,9 @@ class Commands(ApplicationTest):
 
     def test_a_name_that_it_tries_in_vain(self):
         wanted = self.root / "opt/sdk/lib/libOpenCL.so"
-        self.mend("application-loader-not-found", self.program, "open", wanted, "list")
+        self.mend(
+            "application-loader-not-found", self.program, "open", wanted, "list", verified=False
+        )
         if not system_loader().with_suffix("").exists():
             document = self.doctor("--", self.program, "open", "libOpenCL.so", "list", status=1)
             fix = self.only_problem(document, "application-loader-not-found")["fix"]
@@ -204,7 +207,7 @@ class Processes(ApplicationTest):
         for target in ["--pid", self.start(words=LIST)], ["--", self.program, *LIST]:
             document = self.doctor(*target, status=0)
             self.assertEqual(self.problems(document), [])
-            self.assertIn("Zeta GPU", document["application"]["sight"]["devices"])
+            self.assertRegex("\n".join(document["checked"]), "clinfo gets .*Zeta GPU")
             self.assertIn(str(self.gpu), document["application"]["program"]["drivers"])
 
     def test_a_services_variable_gets_a_drop_in(self):
@@ -277,7 +280,7 @@ class Users(ApplicationTest):
         document = self.without_root("--user", "nobody", status=1)
         finding = self.only_problem(document, "device-node-group")
         self.assertFalse(finding["fix"]["verified"])
-        self.assertIn("not tried", finding["evidence"][0])
+        self.assertIn("not tried", "\n".join(finding["evidence"]))
         # What logind gives the user at the screen: user:nobody:rw.
         entries = [(1, 6, -1), (2, 6, NOBODY), (4, 6, -1), (16, 6, -1), (32, 0, -1)]
         acl = b"".join(struct.pack("<HHi", *entry) for entry in entries)

@@ -33,7 +33,7 @@ class Libraries(DoctorTest):
         shutil.copy(BUILD / "tests/libouter.so", self.root / "libs")
         self.finds("library-dependency-missing", says="libinner.so is needed by")
         shutil.copy(BUILD / "tests/libinner.so", self.root / "opt/x/lib")
-        self.mends("library-dependency-missing", ["Sound CPU"], says="sudo ldconfig")
+        self.mends("library-dependency-missing", ["Sound CPU"], says="and ldconfig")
         shutil.copy(BUILD / "tests/libinner-old.so", self.root / "libs/libinner.so")
         self.finds("library-dependency-too-old", says="INNER_2")
 

@@ -335,4 +335,4 @@ class KernelLog(DoctorTest):
         self.add_rocm()
         self.obey_permissions()
         self.write("dev/kmsg", "").chmod(0)
-        self.finds("gpu-not-served", says="sudo dmesg | grep")
+        self.finds("gpu-not-served", says="as root, run: dmesg | grep")

@@ -128,8 +128,9 @@ class Touches(_Watching):
     def test_without_ptrace(self):
         self.zephyr(f"opens {self.closed('dev/zephyr0')}")
         self.deny_ptrace()
-        self.finds("no-device")
-        self.assertIn('"not-permitted"', (self.folder / "diagnosis.json").read_text())
+        self.finds("no-device", says="ptrace is denied")
+        self.zephyr("loads libzcompiler.so.3")
+        self.finds("library-dependency-missing", says="libzcompiler.so.3")
 
     def test_no_function_of_the_c_library_is_replaced_for_the_drivers(self):
         exported = self.execute(["nm", "-D", "--defined-only", CLINFO[-1]]).out

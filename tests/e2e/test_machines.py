@@ -4,33 +4,32 @@ import re
 import subprocess
 import unittest
 
-from harness import CLINFO, SOURCE
+from expectation import stated
+from harness import CLINFO, SOURCE, strict_json
 
-FINDING = re.compile(r"^(?:error|warning|note)\[.*?\]", re.M)
 FOLDERS = sorted(path.parent for path in SOURCE.glob("tests/machines/*/expected.txt"))
 
 
 def expectation(folder):
-    """The doctor's output, the ids in it, and the ids that the machine is a near miss of."""
+    """The expected lines, the ids in them, and the ids that the machine is a near miss of."""
     text = (folder / "expected.txt").read_text()
-    output = re.sub(r"\A(#.*\n)*", "", text)
-    found = re.findall(r"^(?:error|warning|note)\[(.*?)\]", output, re.M)
-    return output, set(found), set(" ".join(re.findall("^# near miss: (.*)", text, re.M)).split())
+    lines = [line for line in text.splitlines() if not line.startswith("#")]
+    found = re.findall(r"^(?:error|warning|note) ([a-z-]+)", text, re.M)
+    return lines, set(found), set(" ".join(re.findall("^# near miss: (.*)", text, re.M)).split())
 
 
 class Machines(unittest.TestCase):
     maxDiff = None
 
-    def test_each_machine_gets_its_findings(self):
+    def test_each_machine_gets_its_findings_and_actions(self):
         for folder in FOLDERS:
             with self.subTest(folder.name):
-                output, found, near = expectation(folder)
+                lines, found, near = expectation(folder)
                 (report,) = folder.glob("report.*")
-                result = subprocess.run(
-                    [*CLINFO, "--doctor", "--from", report], env={}, capture_output=True, text=True
-                )
-                self.assertEqual(FINDING.findall(result.stdout), FINDING.findall(output))
-                self.assertEqual(result.returncode, "\nerror[" in output)
+                command = [*CLINFO, "--doctor", "--json", "--from", report]
+                result = subprocess.run(command, env={}, capture_output=True, text=True)
+                self.assertEqual(stated(strict_json(result.stdout)), lines, result.stderr)
+                self.assertEqual(result.returncode, "health broken" in lines)
                 self.assertEqual(found & near, set())
 
     def test_each_finding_has_a_machine_a_near_miss_and_a_row_in_the_docs(self):

@@ -40,6 +40,15 @@ FORMS = [
 ]
 
 
+def within(new, old):
+    """`new` without the keys that have been added since `old`."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: within(value, old[key]) for key, value in new.items() if key in old}
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        return [within(*pair) for pair in zip(new, old)]
+    return new
+
+
 class _Replay(MachineTest):
     def check_replay(self, forms=FORMS):
         saved = self.folder / "saved.json"
@@ -119,7 +128,7 @@ class Saving(MachineTest):
         library = self.install(MALI, ODROID)
         report = self.clinfo("--save", "-", env={"RUSTICL_ENABLE": "x", "TOKEN": "s3cret"}).json
         host = report["host"]
-        self.assertEqual(report["format_version"], 1)
+        self.assertEqual(report["format_version"], 2)
         self.assertEqual(host["variables"], {"RUSTICL_ENABLE": "x"})
         self.assertEqual((host["os"], host["loader"]["kind"]), ("Debian 12", "ocl-icd"))
         self.assertEqual([each["registered"] for each in host["drivers"]], [True, False])
@@ -153,12 +162,14 @@ class Reading(MachineTest):
             json.loads(path.read_text()),
             self.clinfo("--from", path, "--save", "-", status=1).json,
         )
-        self.assertEqual({**new, "clinfo_version": ""}, {**old, "clinfo_version": ""})
+        versions = {"clinfo_version": "", "format_version": 0}
+        self.assertEqual(within({**new, **versions}, old), {**old, **versions})
 
     def test_a_report_of_1_0_0_shows_its_stored_findings(self):
         path = SOURCE / "tests/reports/format-1-no-platform.json"
         shown = self.clinfo("--from", path, "--doctor", "--json", status=1).json
-        self.assertEqual(shown["findings"], json.loads(path.read_text())["findings"])
+        stored = json.loads(path.read_text())["findings"]
+        self.assertEqual(within(shown["findings"], stored), stored)
         self.assertEqual(shown["findings"][0]["id"], "driver-not-registered")
 
     def test_files_as_people_pass_them_on(self):
@@ -194,7 +205,7 @@ class Reading(MachineTest):
             ('{"name": "x"}', "not a clinfo report"),
             ('{"platforms": ["linux"]}', "not a clinfo report"),
             ("[1]", "not a clinfo report"),
-            (text.replace('"format_version": 1', '"format_version": 2'), "newer"),
+            (text.replace('"format_version": 2', '"format_version": 3'), "newer"),
             (
                 text.replace('UNITS": 4', 'UNITS": "4"'),
                 "CL_DEVICE_MAX_COMPUTE_UNITS has a value of",

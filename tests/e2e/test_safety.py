@@ -57,6 +57,12 @@ class Rights(_Informed):
         self.assertEqual(self.told("Key"), {"roots-own"})
         self.log.write_text("")
 
+    def test_not_even_an_unknown_variable_that_a_device_needs(self):
+        self.add_gpu(f"{NEEDS} needs ROOTS_OWN=1")
+        document = self.doctor("--pid", self.target(*AS_NOBODY), status=1, env={"ROOTS_OWN": "1"})
+        self.assertTrue(self.only_problem(document, "application-variable")["fix"]["verified"])
+        self.assertNotIn("ROOTS_OWN=1", self.told("Variable"))
+
     def test_its_ids_and_groups(self):
         pid = self.target("setpriv", "--reuid=7", "--regid=8", "--groups=9,10")
         self.doctor("--pid", pid, status=0)

@@ -50,17 +50,16 @@ static bool opens_under(const char *variable, const char *name, int flags)
     return works;
 }
 
-static bool is_still_cold(const char *counter)
+/* How many processes came before this one, as the file counts them. */
+static long turn_by(const char *counter)
 {
-    enum { COLD_PROCESSES = 8 };
     static long earlier = -1;
-    FILE *file = earlier < 0 ? fopen(counter, "a") : NULL;
-    if (file) {
-        earlier = ftell(file);
-        fputc('.', file);
-        fclose(file);
-    }
-    return earlier < COLD_PROCESSES;
+    int file = earlier < 0 ? open(counter, O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
+    if (file >= 0 && write(file, ".", 1) == 1)
+        earlier = (long)lseek(file, 0, SEEK_CUR) - 1;
+    if (file >= 0)
+        close(file);
+    return earlier;
 }
 
 bool mock_need_is_unmet(const struct mock_fault *fault)
@@ -86,7 +85,8 @@ bool mock_need_is_unmet(const struct mock_fault *fault)
            (strcmp(action, "controls") == 0 && !opens(argument, O_RDWR, true)) ||
            (strcmp(action, "chokes-on") == 0 && opens_under("HOME", argument, O_RDONLY)) ||
            (strcmp(action, "writes-in") == 0 && !opens_under(argument, "mock", O_RDWR | O_CREAT)) ||
-           (strcmp(action, "warms-up") == 0 && is_still_cold(argument)) ||
+           (strcmp(action, "warms-up") == 0 && turn_by(argument) < 8) ||
+           (strcmp(action, "flickers") == 0 && turn_by(argument) % 2 == 0) ||
            (strcmp(action, "looks-for") == 0 && stat(argument, &status) != 0) ||
            (strcmp(action, "loads") == 0 && !dlopen(argument, RTLD_NOW)) ||
            (strcmp(action, "calls") == 0 && !finds_symbol(argument)) ||

@@ -1,16 +1,10 @@
-/* Writing drafts: their evidence, their advice and their commands. */
-#include "rules.h"
+/* Writing drafts: their evidence, their advice and their actions; and what they add up to. */
+#include "draft.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-const struct finding_kind finding_kinds[] = {
-#define FINDING(name, id, cause) {id, cause},
-#include "clinfo/findings.def"
-#undef FINDING
-};
-
-struct draft *add_draft(struct consultation *consultation, enum finding_id id, enum gravity gravity,
+struct draft *add_draft(struct consultation *consultation, enum finding_id id, enum impact impact,
                         const char *summary, ...)
 {
     struct arena *arena = consultation->arena;
@@ -21,7 +15,7 @@ struct draft *add_draft(struct consultation *consultation, enum finding_id id, e
                                         .summary = arena_vprintf(arena, summary, arguments)},
                             .id = id,
                             .arena = arena,
-                            .gravity = gravity};
+                            .impact = impact};
     va_end(arguments);
     LIST_ADD(arena, consultation->drafts, draft);
     return draft;
@@ -88,15 +82,12 @@ void quote_output(struct draft *draft, const char *heading, const char *text)
 
 void suspect_line(struct draft *draft, const char *speaker, const char *line)
 {
-    static const char no_cause[] = ", and no known cause fits";
-    const char *summary = draft->finding.summary;
-    if (!line || !ends_with(summary, no_cause))
+    if (!line || !draft->lacks_cause)
         return;
-    draft->finding.summary =
-        arena_printf(draft->arena, "%.*s; the likely cause is what %s says: %s",
-                     (int)(strlen(summary) - strlen(no_cause)), summary, speaker, line);
-    advise(draft, "act on that message, or search for it; to ask for help, attach the report from "
-                  "clinfo --save");
+    draft->lacks_cause = false;
+    draft->finding.summary = arena_printf(draft->arena, "%s; the likely cause is what %s says: %s",
+                                          draft->finding.summary, speaker, line);
+    advise(draft, "search for that message; to ask for help, attach the output of clinfo --report");
 }
 
 void advise(struct draft *draft, const char *format, ...)
@@ -107,62 +98,24 @@ void advise(struct draft *draft, const char *format, ...)
     va_end(arguments);
 }
 
-void add_command(struct draft *draft, const char *command)
+void add_action(struct draft *draft, struct action action)
 {
-    if (command && !list_has(&draft->finding.commands, command))
-        LIST_ADD(draft->arena, draft->finding.commands, command);
-}
-
-void advise_package(struct consultation *consultation, struct draft *draft,
-                    const struct package *package)
-{
-    const struct package_index *index = &consultation->machine->packages;
-    enum distribution distribution = distribution_of(&consultation->machine->system);
-    if (!package || !*package->provides || consultation->machine->system.kind == SYSTEM_WINDOWS)
-        return;
-    const char *choices = package->names[distribution];
-    string_list names = split(draft->arena, choices ? choices : "", "|");
-    consultation->wants.package_index |= consultation->live && names.count && !index->asked;
-    EACH(name, names) {
-        if (list_has(&index->has, *name)) {
-            add_command(draft, install_command(draft->arena, distribution, *name));
+    EACH(known, draft->finding.actions)
+        if (same_actions(&(action_list){known, 1}, &(action_list){&action, 1}))
             return;
-        }
-    }
-    if (names.count && index->readable)
-        add_evidence(draft,
-                     "this machine's package index has no %s; another source must provide %s",
-                     names.items[0], package->provides);
-    else
-        add_evidence(draft, "the package, under whatever name, must provide %s", package->provides);
-    if (names.count && !index->readable)
-        add_command(draft, install_command(draft->arena, distribution, names.items[0]));
+    LIST_ADD(draft->arena, draft->finding.actions, action);
 }
 
-void remedy_by_variable(struct draft *draft, const char *name, const char *value)
+void merge_drafts(struct draft *first, struct draft *second)
 {
-    static const char name_characters[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
-    struct arena *arena = draft->arena;
-    draft->remedy = with_variable(arena, draft->remedy,
-                                  value ? arena_printf(arena, "%s=%s", name, value) : name);
-    /* A shell cannot spell every name that an environment can hold. */
-    if (name[strspn(name, name_characters)])
-        return;
-    add_command(draft, value ? arena_printf(arena, "export %s=%s", name, shell_quoted(arena, value))
-                             : arena_printf(arena, "unset %s", name));
-}
-
-void remedy_by_edit(struct consultation *consultation, struct draft *draft, struct edit edit,
-                    const struct driver_case *replaced)
-{
-    if (!edit.path)
-        return;
-    draft->edit = edit;
-    draft->finding.commands = edit_commands(draft->arena, &edit);
-    draft->remedy = safe_drivers(consultation, replaced);
-    if (edit.library)
-        draft->remedy = with_library(draft->arena, draft->remedy, edit.library);
+    first->blocked |= second->blocked;
+    first->settles |= second->settles;
+    first->kernel_side |= second->kernel_side;
+    EACH(line, second->finding.evidence)
+        add_evidence(first, "%s", *line);
+    EACH(action, second->finding.actions)
+        add_action(first, *action);
+    second->dropped = true;
 }
 
 void concerns(const struct consultation *consultation, struct draft *draft,
@@ -198,6 +151,53 @@ gpu_set accounted_for(const struct consultation *consultation, bool verified_onl
     EACH(each, consultation->drafts)
         if (!(*each)->dropped)
             set |= (*each)->gained |
-                   (verified_only || (*each)->gravity == HARMLESS ? 0 : (*each)->blocked);
+                   (verified_only || (*each)->impact == HARMLESS ? 0 : (*each)->blocked);
     return set;
+}
+
+const struct action *edit_of(const struct draft *draft)
+{
+    const struct action *edit = find_action(&draft->finding.actions, ACTION_REGISTER_DRIVER, NULL);
+    return edit ? edit : find_action(&draft->finding.actions, ACTION_SET_ASIDE, NULL);
+}
+
+gpu_set settled_gpus(const struct consultation *consultation)
+{
+    gpu_set set = accounted_for(consultation, true);
+    EACH(each, consultation->drafts)
+        set |= (*each)->settles;
+    return set;
+}
+
+gpu_set gpus_with_kernel_cause(const struct consultation *consultation)
+{
+    gpu_set set = 0;
+    EACH(each, consultation->drafts)
+        set |= (*each)->kernel_side;
+    return set;
+}
+
+bool costs_a_gpu(const struct consultation *consultation, const struct draft *draft)
+{
+    return ((draft->blocked | draft->gained) & consultation->unserved) || draft->gains_first_gpu;
+}
+
+enum severity severity_of(const struct consultation *consultation, const struct draft *draft)
+{
+    bool costs_the_only =
+        !consultation->usable && (draft->blocks_cpu_driver || draft->gains_device);
+    if (draft->impact == HARMLESS || draft->impact == DOUBTFUL)
+        return draft->impact == HARMLESS ? SEVERITY_NOTE : SEVERITY_WARNING;
+    if (draft->impact == FATAL || costs_a_gpu(consultation, draft) || costs_the_only ||
+        (draft->impact == BROKEN && draft->gains_device))
+        return SEVERITY_ERROR;
+    return draft->impact == BROKEN ? SEVERITY_WARNING : SEVERITY_NOTE;
+}
+
+bool has_error(const struct consultation *consultation)
+{
+    EACH(each, consultation->drafts)
+        if (!(*each)->dropped && severity_of(consultation, *each) == SEVERITY_ERROR)
+            return true;
+    return false;
 }

@@ -1,5 +1,5 @@
 /* Tells which of the machine's GPUs each device is, by the best evidence first. */
-#include "rules.h"
+#include "consultation.h"
 
 #include <string.h>
 
@@ -76,19 +76,19 @@ static const struct gpu *best_fit(const struct machine *machine, const struct se
 }
 
 static const struct gpu *place(const struct machine *machine, const struct seen_device *device,
-                               enum match how, gpu_set *taken, struct service *service)
+                               enum match how, gpu_set *taken, struct gpu_matches *matches)
 {
-    const struct gpu *gpu = best_fit(machine, device, how, *taken, service->served);
+    const struct gpu *gpu = best_fit(machine, device, how, *taken, matches->served);
     /* A device past the count, as a Mali's second, is no proof that a GPU out of reach works. */
     if (!gpu || (how == MATCH_COUNT && !is_within_reach(gpu) && (*taken || !device->vendor) &&
                  machine->gpus.count > 1))
         return NULL;
     size_t index = (size_t)(gpu - machine->gpus.items);
     *taken |= GPU_BIT(machine, gpu);
-    if (!service->by[index]) {
-        service->served |= GPU_BIT(machine, gpu);
-        service->by[index] = device;
-        service->how[index] = how == MATCH_ADDRESS && device->located_by_uuid ? MATCH_UUID : how;
+    if (!matches->by[index]) {
+        matches->served |= GPU_BIT(machine, gpu);
+        matches->by[index] = device;
+        matches->how[index] = how == MATCH_ADDRESS && device->located_by_uuid ? MATCH_UUID : how;
     }
     return gpu;
 }
@@ -103,12 +103,12 @@ static bool repeats_a_platform(const struct outcome *outcome, const struct seen_
     return false;
 }
 
-struct service match_gpus(const struct machine *machine, const struct outcome *outcome)
+struct gpu_matches match_gpus(const struct machine *machine, const struct outcome *outcome)
 {
     static const enum match ways[] = {MATCH_ADDRESS, MATCH_ID, MATCH_NAME, MATCH_COUNT};
-    struct service service = {0};
+    struct gpu_matches matches = {0};
     if (!machine->gpus.count)
-        return service;
+        return matches;
     struct arena scratch = {0};
     size_t platforms = outcome->platforms.count;
     gpu_set *taken = arena_array(&scratch, platforms, sizeof *taken);
@@ -121,9 +121,9 @@ struct service match_gpus(const struct machine *machine, const struct outcome *o
             const struct seen_device *device = &outcome->devices.items[i];
             if (!placed[i] && device->usable && device->is_gpu && device->platform < platforms &&
                 !repeated[device->platform])
-                placed[i] = place(machine, device, ways[way], &taken[device->platform], &service);
+                placed[i] = place(machine, device, ways[way], &taken[device->platform], &matches);
         }
     }
     arena_free(&scratch);
-    return service;
+    return matches;
 }

@@ -1,43 +1,64 @@
-/* The rules, in order. Each sees the drafts of those above it. */
-#include "rules.h"
+/* The rules, in order. Each sees the drafts of those above it, and runs only once they have all
+ * that they asked for. */
+#include "driver/driver.h"
+#include "hardware/hardware.h"
+#include "loader/loader.h"
+#include "pasted/pasted.h"
+#include "program/program.h"
+#include "registration/registration.h"
+#include "windows/windows_rules.h"
 
-enum needs {
+enum report_kind {
     ON_UNIX = 1 << 0,
     ON_WINDOWS = 1 << 1,
     WITHOUT_FACTS = 1 << 2, /* a report from plain JSON or pasted text */
+    OF_TARGET = 1 << 3,     /* a command, a process or a user, which is on Unix too */
     WITH_FACTS = ON_UNIX | ON_WINDOWS,
     ANYWHERE = WITH_FACTS | WITHOUT_FACTS,
-    NEEDS_LOADER = 1 << 3, /* it is about drivers, which do not matter until the loader works */
 };
+
+enum { MACHINE = TOPIC_MACHINE, DRIVERS = MACHINE | TOPIC_DRIVERS };
 
 static const struct {
     void (*run)(struct consultation *consultation);
-    unsigned needs;
+    unsigned reports; /* that it is for */
+    unsigned topics;  /* it is skipped once any of these is closed */
 } rules[] = {
-    {check_application_first, ON_UNIX},
-    {check_loader, ON_UNIX | WITHOUT_FACTS},
-    {check_windows_loader, ON_WINDOWS},
-    {look_at_drivers, WITH_FACTS | NEEDS_LOADER},
-    {run_kernels, WITH_FACTS},
-    {check_layers, ON_UNIX | NEEDS_LOADER},
-    {check_variables, ON_UNIX | NEEDS_LOADER},
-    {check_windows_registry, ON_WINDOWS | NEEDS_LOADER},
-    {check_registrations, ON_UNIX | NEEDS_LOADER},
-    {check_duplicates, ON_UNIX | NEEDS_LOADER},
-    {follow_drivers, ON_UNIX | NEEDS_LOADER},
-    {check_rusticl, ON_UNIX | NEEDS_LOADER},
-    {check_loader_last, ON_UNIX | NEEDS_LOADER},
-    {check_gpus, ON_UNIX | NEEDS_LOADER},
-    {check_stuck_drivers, ON_UNIX},
-    {check_failures, ANYWHERE},
-    {check_pasted, WITHOUT_FACTS},
-    {check_unserved_gpus, ON_UNIX | NEEDS_LOADER},
-    {check_windows_adapters, ON_WINDOWS | NEEDS_LOADER},
-    {check_no_device, ANYWHERE},
-    {check_kernels_ran, WITH_FACTS},
-    {quote_kernel_log, ON_UNIX},
-    {add_notes, ANYWHERE},
-    {check_application_last, ON_UNIX},
+    /* May close the machine. */
+    {compare_with_shell, OF_TARGET, 0},
+    /* May close the drivers. */
+    {check_loader, ON_UNIX | WITHOUT_FACTS, MACHINE},
+    {check_windows_loader, ON_WINDOWS, MACHINE},
+    /* From here on, a silent driver has `alone`, and `now` has the kernel's results. */
+    {look_at_drivers, WITH_FACTS, DRIVERS},
+    {run_kernels, WITH_FACTS, MACHINE},
+    /* May close the failures. From here on, a driver with a cause is `explained`. */
+    {check_steadiness, WITH_FACTS, MACHINE},
+    {check_layers, ON_UNIX, DRIVERS},
+    {check_variables, WITH_FACTS, DRIVERS},
+    {check_windows_registry, ON_WINDOWS, DRIVERS},
+    {check_registrations, ON_UNIX, DRIVERS},
+    {check_unregistered_drivers, ON_UNIX, DRIVERS},
+    {check_duplicates, ON_UNIX, DRIVERS},
+    /* From here on, a driver that no change helped is `stuck`. */
+    {follow_drivers, ON_UNIX, DRIVERS},
+    {check_rusticl, ON_UNIX, DRIVERS},
+    {check_loader_last, ON_UNIX, DRIVERS},
+    /* From here on, settled_gpus() and gpus_with_kernel_cause() are complete. */
+    {check_gpus, ON_UNIX, DRIVERS},
+    {check_stuck_drivers, ON_UNIX, MACHINE},
+    {check_failures, ANYWHERE, MACHINE | TOPIC_FAILURES},
+    {check_pasted, WITHOUT_FACTS, MACHINE},
+    /* What is left has no cause. */
+    {check_unserved_gpus, ON_UNIX, DRIVERS},
+    {check_windows_adapters, ON_WINDOWS, DRIVERS},
+    {check_no_device, ANYWHERE, MACHINE},
+    {check_kernels_ran, WITH_FACTS, MACHINE},
+    /* These add to the drafts above, or weigh them anew. */
+    {quote_kernel_log, ON_UNIX, MACHINE},
+    {add_notes, ANYWHERE, MACHINE},
+    {weigh_for_target, OF_TARGET, MACHINE},
+    {check_own_failure, OF_TARGET, MACHINE},
 };
 
 bool wants_anything(const struct consultation *consultation)
@@ -47,17 +68,20 @@ bool wants_anything(const struct consultation *consultation)
            wants->package_index;
 }
 
-struct consultation consult(struct arena *arena, const struct report *report, bool live)
+static unsigned kind_of(const struct report *report)
 {
-    struct consultation consultation = open_consultation(arena, report, live);
-    unsigned here = !report->machine                                 ? WITHOUT_FACTS
-                    : report->machine->system.kind == SYSTEM_WINDOWS ? ON_WINDOWS
-                                                                     : ON_UNIX;
-    /* A rule that is waiting for an answer would mislead the ones below it. */
-    for (size_t i = 0;
-         i < COUNT_OF(rules) && !consultation.finished && !wants_anything(&consultation); i++)
-        if ((rules[i].needs & here) &&
-            !((rules[i].needs & NEEDS_LOADER) && consultation.loader_unusable))
+    if (!report->machine)
+        return WITHOUT_FACTS;
+    if (report->machine->system.kind == SYSTEM_WINDOWS)
+        return ON_WINDOWS;
+    return report->application ? ON_UNIX | OF_TARGET : ON_UNIX;
+}
+
+struct consultation consult(struct arena *arena, const struct report *report, unsigned actors)
+{
+    struct consultation consultation = open_consultation(arena, report, actors);
+    for (size_t i = 0; i < COUNT_OF(rules) && !wants_anything(&consultation); i++)
+        if ((rules[i].reports & kind_of(report)) && !(rules[i].topics & consultation.closed_topics))
             rules[i].run(&consultation);
     return consultation;
 }

@@ -9,13 +9,11 @@ static const char *const target_kinds[TARGET_KIND_COUNT] = {"command", "process"
 static const char *const enclosures[ENCLOSURE_KIND_COUNT] = {"none", "mounts", "container",
                                                              "flatpak", "snap"};
 static const char *const need_kinds[NEED_KIND_COUNT] = {"node", "file"};
-static const char *const change_kinds[ADJUST_KIND_COUNT] = {"loader", "variable", "limit",
-                                                            "library", "driver"};
 
 #define STRUCT struct account
 SHAPE(account_shape, MAYBE_TEXT_FIELD("user", user), TEXT_FIELD("home", home),
       NUMBER_FIELD("uid", uid, UNSIGNED), TEXTS_FIELD("groups", groups),
-      BOOL_FIELD("is_shells", is_shells), BOOL_FIELD("has_another_s_gid", has_another_s_gid));
+      BOOL_FIELD("is_this_shells", is_this_shells), BOOL_FIELD("has_foreign_gid", has_foreign_gid));
 #undef STRUCT
 
 #define STRUCT struct enclosure
@@ -35,19 +33,13 @@ SHAPE(registered_shape, TEXT_FIELD("file", file), TEXT_FIELD("library", library)
       BOOL_FIELD("serves", serves), BOOL_FIELD("serves_gpu", serves_gpu));
 #undef STRUCT
 
-#define STRUCT struct view
+#define STRUCT struct loader_view
 SHAPE(view_shape, BOOL_FIELD("known", known), MAYBE_TEXT_FIELD("loader", loader),
       BOOL_FIELD("loader_is_driver", loader_is_driver), MAYBE_TEXT_FIELD("directory", directory),
       MAYBE_TEXT_FIELD("variable", variable), BOOL_FIELD("directory_is_own", directory_is_own),
       BOOL_FIELD("directory_exists", directory_exists),
       BOOL_FIELD("directory_needs_root", directory_needs_root),
       LIST_FIELD("drivers", drivers, registered_shape, MOST_ITEMS));
-#undef STRUCT
-
-#define STRUCT struct sight
-SHAPE(sight_shape, BOOL_FIELD("known", known), BOOL_FIELD("by_kernel", by_kernel),
-      TEXTS_FIELD("devices", devices), OPTIONAL_NUMBER_FIELD("gpus", gpus, UNSIGNED),
-      TEXTS_FIELD("libraries", libraries), MAYBE_TEXT_FIELD("failure", failure));
 #undef STRUCT
 
 #define STRUCT struct need
@@ -57,17 +49,10 @@ SHAPE(need_shape, NAME_FIELD("kind", kind, need_kinds), TEXT_FIELD("path", path)
       OBJECT_FIELD("file", file, file_shape));
 #undef STRUCT
 
-#define STRUCT struct setter
-SHAPE(setter_shape, MAYBE_TEXT_FIELD("file", file), TEXTS_FIELD("lines", lines),
-      BOOL_FIELD("whole_lines", whole_lines), BOOL_FIELD("needs_root", needs_root));
-#undef STRUCT
-
-#define STRUCT struct adjustment
-SHAPE(adjustment_shape, NAME_FIELD("kind", kind, change_kinds), TEXT_FIELD("subject", subject),
-      TEXT_FIELD("found", found), TEXT_FIELD("wanted", wanted), BOOL_FIELD("is_set", is_set),
-      BOOL_FIELD("unsets", unsets), BOOL_FIELD("is_secret", is_secret),
-      BOOL_FIELD("needs_root", needs_root), MAYBE_TEXT_FIELD("variable", variable),
-      OBJECT_FIELD("setter", setter, setter_shape));
+#define STRUCT struct difference_counts
+SHAPE(difference_counts_shape, OPTIONAL_NUMBER_FIELD("loaders", loaders, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("variables", variables, UNSIGNED),
+      OPTIONAL_NUMBER_FIELD("all", all, UNSIGNED));
 #undef STRUCT
 
 #define STRUCT struct application
@@ -77,14 +62,14 @@ SHAPE(application_shape, NAME_FIELD("kind", kind, target_kinds), TEXT_FIELD("nam
       OBJECT_FIELD("account", account, account_shape),
       OBJECT_FIELD("enclosure", enclosure, enclosure_shape), OBJECT_FIELD("unit", unit, unit_shape),
       MAYBE_TEXT_FIELD("untried", untried), OBJECT_FIELD("view", view, view_shape),
-      OBJECT_FIELD("shell_view", shell_view, view_shape), OBJECT_FIELD("sight", sight, sight_shape),
-      OBJECT_FIELD("shell_sight", shell_sight, sight_shape),
+      OBJECT_FIELD("shell_view", shell_view, view_shape),
+      OBJECT_FIELD("in_shell", in_shell, outcome_shape),
       LIST_FIELD("needs", needs, need_shape, MOST_ITEMS),
-      OBJECT_FIELD("with_groups", with_groups, sight_shape),
-      LIST_FIELD("changes", changes, adjustment_shape, MOST_ITEMS),
-      OBJECT_FIELD("with_changes", with_changes, sight_shape),
-      MAYBE_TEXT_FIELD("clashing_library", clashing_library),
-      OBJECT_FIELD("with_clash", with_clash, sight_shape));
+      OBJECT_FIELD("differences", differences[ACTOR_EXAMINED], difference_counts_shape),
+      OBJECT_FIELD("shell_variables", differences[ACTOR_CLEAN_SHELL], difference_counts_shape),
+      LIST_FIELD("suspects", suspects, action_shape, MOST_ITEMS),
+      LIST_FIELD("own_settings", own_settings, action_shape, MOST_ITEMS),
+      TEXTS_FIELD("own_folders", own_folders), TEXTS_FIELD("early_libraries", early_libraries));
 #undef STRUCT
 
 json_object *application_to_json(const struct application *application)

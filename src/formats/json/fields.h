@@ -9,6 +9,7 @@
 #ifndef CLINFO_FORMATS_FIELDS_H
 #define CLINFO_FORMATS_FIELDS_H
 
+#include "clinfo/facts.h"
 #include "clinfo/report_json.h"
 
 enum field_kind {
@@ -77,7 +78,8 @@ bool struct_from_json(struct arena *arena, const struct shape *shape, json_objec
 bool shape_has_name(const struct shape *shape, const char *name);
 
 extern const struct shape machine_shape, application_shape, fault_shape, file_shape, variable_shape,
-    limit_shape, binary_shape, loader_shape, outcome_shape, windows_shape, command_run_shape,
-    program_shape, calls_shape;
+    limit_shape, binary_shape, loader_shape, outcome_shape, missing_shape, action_shape,
+    experiment_shape, windows_shape, command_run_shape, program_shape, calls_shape;
+extern const char *const gpu_vendor_names[GPU_VENDOR_COUNT];
 
 #endif

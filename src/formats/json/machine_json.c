@@ -12,26 +12,14 @@ static const char *const fault_codes[FAULT_CODE_COUNT] = {
 static const char *const system_kinds[SYSTEM_KIND_COUNT] = {"linux", "windows", "macos", "bsd"};
 static const char *const binary_states[BINARY_STATE_COUNT] = {
     "usable", "unreadable", "not-a-library", "truncated", "foreign"};
-static const char *const load_problems[LOAD_PROBLEM_COUNT] = {
-    "none",     "other", "file-missing", "version-missing", "symbol-missing", "executable-stack",
-    "no-memory"};
-static const char *const library_origins[LIBRARY_ORIGIN_COUNT] = {
-    "own-path", "library-path", "preload", "linker-configuration", "program"};
 static const char *const loader_kinds[LOADER_KIND_COUNT] = {"unknown", "ocl-icd", "khronos",
                                                             "vendor"};
 static const char *const icd_problems[ICD_PROBLEM_COUNT] = {"none", "unreadable", "empty",
                                                             "malformed", "names-loader"};
 static const char *const driver_origins[DRIVER_ORIGIN_COUNT] = {
     "registered", "wrong-suffix", "unread-directory", "disabled", "overridden", "search"};
-static const char *const gpu_vendors[GPU_VENDOR_COUNT] = {
+const char *const gpu_vendor_names[GPU_VENDOR_COUNT] = {
     "unknown", "nvidia", "amd", "intel", "mali", "adreno", "powervr", "vivante", "videocore"};
-static const char *const depths[EXPERIMENT_DEPTH_COUNT] = {"list", "kernel", "calls"};
-static const char *const kernel_states[KERNEL_STATE_COUNT] = {"not-run", "ran", "failed"};
-static const char *const touch_kinds[TOUCH_KIND_COUNT] = {"read", "write",   "create",
-                                                          "look", "control", "execute"};
-static const char *const watch_methods[] = {"none", "library-calls", "system-calls"};
-static const char *const stages[STAGE_COUNT] = {"dies",    "no-load",   "no-entry", "no-platform",
-                                                "refused", "no-device", "unusable", "works"};
 
 #define STRUCT struct fault
 SHAPE(fault_shape, OPTIONAL_NAME_FIELD("code", code, fault_codes), TEXT_FIELD("text", text));
@@ -53,7 +41,10 @@ SHAPE(system_shape, NAME_FIELD("kind", kind, system_kinds), TEXT_FIELD("name", n
       TEXT_FIELD("root", root), BOOL_FIELD("wsl", wsl), BOOL_FIELD("android", android),
       BOOL_FIELD("boots_with_nomodeset", boots_with_nomodeset),
       BOOL_FIELD("shows_hardware", shows_hardware), BOOL_FIELD("is_root", is_root),
-      TEXT_FIELD("user", user), TEXT_FIELD("home", home), TEXT_FIELD("hostname", hostname));
+      BOOL_FIELD("lacks_sudo", lacks_sudo), BOOL_FIELD("has_doas", has_doas),
+      MAYBE_TEXT_FIELD("scheduler", scheduler),
+      OPTIONAL_NUMBER_FIELD("systemd_version", systemd_version, UNSIGNED), TEXT_FIELD("user", user),
+      TEXT_FIELD("home", home), TEXT_FIELD("hostname", hostname));
 #undef STRUCT
 
 #define STRUCT struct variable
@@ -75,20 +66,10 @@ SHAPE(binary_shape, OPTIONAL_NAME_FIELD("state", state, binary_states),
       OBJECT_FIELD("fault", fault, fault_shape), MAYBE_TEXT_FIELD("architecture", architecture));
 #undef STRUCT
 
-#define STRUCT struct load_error
-SHAPE(load_error_shape, NAME_FIELD("code", code, load_problems), TEXT_FIELD("subject", subject),
-      TEXT_FIELD("text", text));
-#undef STRUCT
-
 #define STRUCT struct missing_library
 SHAPE(missing_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("needed_by", needed_by),
       MAYBE_TEXT_FIELD("sought_at", sought_at), MAYBE_TEXT_FIELD("found_in", found_in),
       BOOL_FIELD("trusted", trusted), MAYBE_TEXT_FIELD("other_release", other_release));
-#undef STRUCT
-
-#define STRUCT struct stray_library
-SHAPE(stray_shape, TEXT_FIELD("path", path), NAME_FIELD("origin", origin, library_origins),
-      TEXT_FIELD("entry", entry), MAYBE_TEXT_FIELD("system_copy", system_copy));
 #undef STRUCT
 
 #define STRUCT struct loader_facts
@@ -114,11 +95,11 @@ SHAPE(registry_shape, OBJECT_FIELD("loader", loader, loader_shape),
       MAYBE_TEXT_FIELD("only_file", only_file));
 #undef STRUCT
 
-#define STRUCT struct edit
-SHAPE(edit_shape, MAYBE_TEXT_FIELD("path", path), MAYBE_TEXT_FIELD("library", library),
-      MAYBE_TEXT_FIELD("kept_as", kept_as),
-      MAYBE_TEXT_FIELD("missing_directory", missing_directory),
-      BOOL_FIELD("needs_root", needs_root));
+#define STRUCT struct action
+SHAPE(edit_shape, OPTIONAL_NAME_FIELD("kind", kind, action_kind_names),
+      MAYBE_TEXT_FIELD("path", subject), MAYBE_TEXT_FIELD("library", value),
+      MAYBE_TEXT_FIELD("kept_as", kept_as), MAYBE_TEXT_FIELD("missing_directory", new_folder),
+      BOOL_FIELD("needs_root", needs_root), BOOL_FIELD("is_read_only", is_read_only));
 #undef STRUCT
 
 #define STRUCT struct driver
@@ -139,7 +120,7 @@ SHAPE(layer_shape, OBJECT_FIELD("file", file, icd_shape),
 #undef STRUCT
 
 #define STRUCT struct gpu
-SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendors), TEXT_FIELD("name", name),
+SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendor_names), TEXT_FIELD("name", name),
       TEXT_FIELD("model", model), TEXT_FIELD("address", address), BOOL_FIELD("is_pci", is_pci),
       OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED),
       TEXT_FIELD("compatible", compatible), TEXT_FIELD("kernel_driver", kernel_driver),
@@ -170,72 +151,6 @@ SHAPE(packages_shape, BOOL_FIELD("asked", asked), BOOL_FIELD("readable", readabl
       TEXTS_FIELD("has", has));
 #undef STRUCT
 
-#define STRUCT struct variation
-SHAPE(variation_shape, BOOL_FIELD("replaces_drivers", replaces_drivers),
-      TEXTS_FIELD("libraries", libraries), TEXTS_FIELD("variables", variables),
-      MAYBE_TEXT_FIELD("scratch_variable", scratch_variable), MAYBE_TEXT_FIELD("loader", loader),
-      OPTIONAL_NUMBER_FIELD("withheld_from", withheld_from, UNSIGNED),
-      OPTIONAL_NUMBER_FIELD("withheld_to", withheld_to, UNSIGNED),
-      BOOL_FIELD("spares_known", spares_known), BOOL_FIELD("names_withheld", names_withheld),
-      BOOL_FIELD("lifts_limits", lifts_limits),
-      OPTIONAL_NUMBER_FIELD("timeout_ms", timeout_ms, UNSIGNED));
-#undef STRUCT
-
-#define STRUCT struct seen_platform
-SHAPE(platform_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("library", library),
-      MAYBE_TEXT_FIELD("icd", icd), MAYBE_TEXT_FIELD("registered_as", registered_as),
-      NUMBER_FIELD("device_count", device_count, UNSIGNED));
-#undef STRUCT
-
-#define STRUCT struct seen_device
-SHAPE(device_shape, NUMBER_FIELD("platform", platform, UNSIGNED),
-      NUMBER_FIELD("number", number, UNSIGNED), TEXT_FIELD("name", name),
-      BOOL_FIELD("is_gpu", is_gpu), OPTIONAL_NAME_FIELD("vendor", vendor, gpu_vendors),
-      MAYBE_TEXT_FIELD("pci_address", pci_address), BOOL_FIELD("located_by_uuid", located_by_uuid),
-      OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED), BOOL_FIELD("usable", usable),
-      OPTIONAL_NAME_FIELD("kernel_state", kernel_state, kernel_states),
-      TEXT_FIELD("kernel_remark", kernel_remark));
-#undef STRUCT
-
-#define STRUCT struct refusal
-SHAPE(refusal_shape, NAME_FIELD("kind", kind, touch_kinds), TEXT_FIELD("path", path),
-      OBJECT_FIELD("fault", fault, fault_shape), OPTIONAL_NUMBER_FIELD("request", request, UINT64),
-      BOOL_FIELD("is_node", is_node), BOOL_FIELD("is_library", is_library),
-      BOOL_FIELD("by_a_child", by_a_child), BOOL_FIELD("went_on", went_on),
-      OBJECT_FIELD("library", library, missing_shape), OBJECT_FIELD("file", file, file_shape));
-#undef STRUCT
-
-#define STRUCT struct observation
-SHAPE(observation_shape, NAME_FIELD("method", method, watch_methods),
-      OBJECT_FIELD("tracing_fault", tracing_fault, fault_shape),
-      LIST_FIELD("refusals", refusals, refusal_shape, FEW),
-      LIST_FIELD("libraries", libraries, stray_shape, FEW), TEXTS_FIELD("nodes", nodes),
-      TEXTS_FIELD("home_files", home_files), TEXTS_FIELD("last_read", last_read),
-      LIST_FIELD("path_lists", path_lists, variable_shape, FEW));
-#undef STRUCT
-
-#define STRUCT struct outcome
-SHAPE(outcome_shape, NAME_FIELD("stage", stage, stages),
-      LIST_FIELD("platforms", platforms, platform_shape, MAX_PLATFORMS),
-      LIST_FIELD("devices", devices, device_shape, MAX_DEVICES),
-      OPTIONAL_NUMBER_FIELD("failure_count", failure_count, UNSIGNED),
-      OPTIONAL_NUMBER_FIELD("death_count", death_count, UNSIGNED),
-      MAYBE_TEXT_FIELD("failure", failure), BOOL_FIELD("timed_out", timed_out),
-      OPTIONAL_NUMBER_FIELD("platform_error", platform_error, INT),
-      MAYBE_TEXT_FIELD("loaded_from", loaded_from),
-      BOOL_FIELD("last_driver_stops", last_driver_stops),
-      OBJECT_FIELD("load", load, load_error_shape),
-      LIST_FIELD("missing", missing, missing_shape, FEW), TEXT_FIELD("messages", messages),
-      OBJECT_FIELD("observation", observation, observation_shape));
-#undef STRUCT
-
-#define STRUCT struct experiment
-SHAPE(experiment_shape, OBJECT_FIELD("variation", variation, variation_shape),
-      NAME_FIELD("depth", depth, depths), BOOL_FIELD("watched", watched),
-      OBJECT_FIELD("fault", fault, fault_shape), OBJECT_FIELD("withheld", withheld, variable_shape),
-      OBJECT_FIELD("outcome", outcome, outcome_shape));
-#undef STRUCT
-
 #define STRUCT struct machine
 SHAPE(machine_shape, OBJECT_FIELD("system", system, system_shape),
       LIST_FIELD("variables", variables, variable_shape, FEW),
@@ -255,7 +170,8 @@ SHAPE(machine_shape, OBJECT_FIELD("system", system, system_shape),
       OBJECT_FIELD("packages", packages, packages_shape),
       POINTER_FIELD("windows", windows, windows_shape),
       OBJECT_FIELD("as_found", as_found, outcome_shape),
-      LIST_FIELD("experiments", experiments, experiment_shape, MOST_EXPERIMENTS));
+      LIST_FIELD("experiments", experiments, experiment_shape, MOST_EXPERIMENTS),
+      BOOL_FIELD("tried_once", tried_once));
 #undef STRUCT
 
 void add_machine_json(json_object *root, const struct report *report)

@@ -1,6 +1,7 @@
 /* Failures and findings as JSON, both ways. */
 #include "problems_json.h"
 
+#include "fields.h"
 #include "json_values.h"
 
 #include <string.h>
@@ -61,6 +62,9 @@ void add_diagnosis_json(json_object *root, const struct diagnosis *diagnosis)
         json_put(json, "evidence", json_texts(&finding->evidence));
         json_object *fix = json_put_object(json, "fix");
         json_put_text(fix, "advice", finding->advice ? finding->advice : "");
+        json_object *actions = json_put_array(fix, "actions");
+        EACH(action, finding->actions)
+            json_object_array_add(actions, struct_to_json(&action_shape, action));
         json_put(fix, "commands", json_texts(&finding->commands));
         json_put_bool(fix, "verified", finding->verified);
         json_put_text(fix, "outcome", finding->outcome);
@@ -173,6 +177,18 @@ static check_list read_checks(struct arena *arena, json_object *root)
     return checks;
 }
 
+static bool read_actions(struct arena *arena, json_object *fix, action_list *actions)
+{
+    json_object *array = member(fix, "actions", json_type_array);
+    for (size_t i = 0; i < array_length(array); i++) {
+        struct action action = {0};
+        if (!struct_from_json(arena, &action_shape, json_object_array_get_idx(array, i), &action))
+            return false;
+        LIST_ADD(arena, *actions, action);
+    }
+    return true;
+}
+
 bool read_diagnosis(struct report *report, json_object *root)
 {
     struct arena *arena = report->arena;
@@ -198,7 +214,8 @@ bool read_diagnosis(struct report *report, json_object *root)
                                   .commands = texts_member(arena, fix, "commands"),
                                   .outcome = text_member(arena, fix, "outcome"),
                                   .verified = flag_member(fix, "verified")};
-        if (!finding.id || !finding.summary || severity == SEVERITY_COUNT)
+        if (!finding.id || !finding.summary || severity == SEVERITY_COUNT ||
+            !read_actions(arena, fix, &finding.actions))
             return false;
         LIST_ADD(arena, report->diagnosis->findings, finding);
     }

@@ -192,7 +192,9 @@ static void read_sections(struct json_reader *reader, json_object *root)
     if (!read_failures(report, root) || !read_diagnosis(report, root))
         refuse(reader->document, "one of its failures or findings is incomplete");
     if (!read_host(report, root) || !read_runs(report, root) || !read_pasted(report, root) ||
-        !read_application(report, root) || !read_machine(report, root))
+        !read_application(report, root) || !read_machine(report, root) ||
+        (json_object_get_int(json_object_object_get(root, "format_version")) == 1 &&
+         !migrate_format_1(report, root)))
         refuse(reader->document, "one of its results or facts has the wrong shape");
 }
 

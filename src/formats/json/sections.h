@@ -16,4 +16,7 @@ bool read_pasted(struct report *report, json_object *root);
 void add_runs_json(json_object *root, const struct report *report);
 bool read_runs(struct report *report, json_object *root);
 
+/* Completes a report of format 1, once the parts above have been read. */
+bool migrate_format_1(struct report *report, json_object *root);
+
 #endif

@@ -14,15 +14,15 @@ static const struct {
     {ROLE_OURS, "id form severity health check_results call query step status time results.unit "
                 "results.detail "
                 "clinfo_version failures.kind loader.kind errors image_formats limits.option "
-                "setter.lines nodes.mode _detected_version loader_exports"},
+                "set_at.before set_at.after nodes.mode _detected_version loader_exports"},
     {ROLE_MAKER, "CL_PLATFORM_VENDOR CL_DEVICE_VENDOR os system.name ids board board_compatible "
                  "container gpus.name model compatible kernel_driver provider packages.has"},
     {ROLE_PRODUCT, "platforms.name devices.name devices.platform devices names version answer "
                    "host.kernel system.kernel machine host.program system.program libc "
                    "architecture address pci_address nvidia_version nvidia_kernel_version "
                    "mali_version mali_kernel_version mali_gpu_info registrations.device "
-                   "enclosure.name variable scratch_variable debug_variables variables.name "
-                   "withheld.name path_lists.name arguments.name limits.name last_queries.name "
+                   "scheduler enclosure.name variable debug_variables variables.name "
+                   "path_lists.name arguments.name limits.name last_queries.name "
                    "function what packages.name"},
     {ROLE_MESSAGE,
      "summary advice commands fix.outcome headline doubt checked next_command "
@@ -30,8 +30,7 @@ static const struct {
      "text failure kernel_remark failed_calls.log drivers.state untried unavailable crash signal"},
     {ROLE_LOG_LINE, "lines.text evidence"},
     {ROLE_PASTED_LINE, "other_lines"},
-    {ROLE_VALUE, "value was found wanted"},
-    {ROLE_SETTING, "variation.variables"},
+    {ROLE_VALUE, "value was"},
     {ROLE_PROGRAM, "program.path"},
     {ROLE_USER, "host.user system.user"},
     {ROLE_HOST, "hostname"},

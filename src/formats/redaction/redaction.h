@@ -116,8 +116,7 @@ enum role {
     ROLE_MESSAGE,
     ROLE_LOG_LINE,
     ROLE_PASTED_LINE,
-    ROLE_VALUE,   /* of the variable that its object names */
-    ROLE_SETTING, /* NAME=VALUE, or NAME */
+    ROLE_VALUE, /* of the variable that its object names */
     ROLE_PROGRAM,
     ROLE_USER,
     ROLE_HOST,

@@ -127,15 +127,6 @@ static const char *variable_of(json_object *object)
                                                                                          : NULL;
 }
 
-static const char *setting_redacted(struct redaction *redaction, const char *setting)
-{
-    const char *name = arena_copy_n(redaction->arena, setting, strcspn(setting, "="));
-    const char *value = setting + strlen(name);
-    return arena_printf(redaction->arena, "%s%.1s%s",
-                        message_redacted(redaction, name, TRUST_ALL_WORDS), value,
-                        *value ? value_redacted(redaction, name, value + 1) : "");
-}
-
 static bool is_one_word(const char *text)
 {
     return !strpbrk(text, " \t\n/\\@=");
@@ -163,8 +154,6 @@ static const char *text_redacted(struct redaction *redaction, struct position po
         return message_redacted(redaction, text, TRUST_PLAIN_WORDS);
     case ROLE_LOG_LINE:
         return log_line_redacted(redaction, text);
-    case ROLE_SETTING:
-        return setting_redacted(redaction, text);
     case ROLE_VALUE:
         return value_redacted(redaction, position.key, text);
     case ROLE_USER:

@@ -5,21 +5,18 @@
 
 static void survey_resource_limits(struct arena *arena, struct machine *machine)
 {
-    /* Drivers reserve tens of gigabytes of addresses, so any limit on those may be too low. The
-     * options are those that dash and bash agree on; they differ for processes. */
     static const struct {
         int resource;
         unsigned unit;
         uint64_t ample;
         const char *what;
         const char *option;
-    } kinds[] = {{RLIMIT_AS, 1024, UINT64_MAX, "address space (KiB)", "-v"},
-                 {RLIMIT_DATA, 1024, UINT64_MAX, "data (KiB)", "-d"},
-                 {RLIMIT_NPROC, 1, 1024, "processes and threads", "-u"},
-                 {RLIMIT_NOFILE, 1, 256, "open files", "-n"},
-                 {RLIMIT_FSIZE, 1024, 1 << 28, "file size (KiB)", "-f"},
-                 {RLIMIT_STACK, 1024, 1 << 20, "stack (KiB)", "-s"},
-                 {RLIMIT_CPU, 1, 60, "processor time (s)", "-t"}};
+    } kinds[] = {
+#define LIMIT(resource, option, setting, label, what, unit, ample)                                 \
+    {resource, unit, ample, what, option},
+#include "clinfo/limits.def"
+#undef LIMIT
+    };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         struct rlimit limit;
         if (getrlimit(kinds[i].resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&

@@ -8,7 +8,7 @@ enum { LARGEST_INDEX = 32 << 20, NOTES_WITHIN = 64 << 10 };
 
 /* The rest of the first line of `text` that starts with `key`, which may have lines too; or NULL.
  */
-static const char *value_after(struct arena *arena, const char *text, const char *key)
+static const char *field_value(struct arena *arena, const char *text, const char *key)
 {
     const char *at = text ? strstr(text, key) : NULL;
     return at ? valid_utf8(arena, at + strlen(key), strcspn(at + strlen(key), "\n")) : NULL;
@@ -62,8 +62,8 @@ static struct package_summary from_pacman(const struct host *host, const char *p
     const char *list = list_with(host, "/var/lib/pacman/local/*/files", path);
     const char *file = list ? arena_printf(arena, "%s/desc", directory_of(arena, list)) : NULL;
     const char *text = file ? read_regular_file(arena, file, LARGEST_INDEX, NULL) : NULL;
-    return (struct package_summary){.name = value_after(arena, text, "%NAME%\n"),
-                                    .version = value_after(arena, text, "%VERSION%\n")};
+    return (struct package_summary){.name = field_value(arena, text, "%NAME%\n"),
+                                    .version = field_value(arena, text, "%VERSION%\n")};
 }
 
 /* A package's lines start with a letter: P for its name, V its version, F a folder, R a file. */

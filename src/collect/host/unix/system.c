@@ -44,6 +44,17 @@ static const char *container_kind(const struct host *host)
     return said ? said : variable_in(&host->environment, "container");
 }
 
+static bool has_program(const struct host *host, const char *name)
+{
+    const char *path = variable_in(&host->environment, "PATH");
+    string_list folders = split(host->arena, path ? path : "/usr/bin:/bin", ":");
+    LIST_ADD(host->arena, folders, host_path(host, "/usr/bin"));
+    EACH(folder, folders)
+        if (access(arena_printf(host->arena, "%s/%s", *folder, name), X_OK) == 0)
+            return true;
+    return false;
+}
+
 static void describe_user(const struct host *host, struct system_facts *facts)
 {
     struct arena *arena = host->arena;
@@ -83,6 +94,8 @@ struct system_facts inspect_system(const struct host *host)
             device_tree_strings(arena, host_path(host, "/proc/device-tree/compatible")),
         .boots_with_nomodeset = command_line && has_word(command_line, "nomodeset"),
         .is_root = geteuid() == 0,
+        .lacks_sudo = !has_program(host, "sudo") && !variable_in(&host->environment, "SUDO_USER"),
+        .has_doas = has_program(host, "doas"),
         .board = first_line(arena, host->root, "proc/device-tree/model"),
         .container = container_kind(host),
         .android = path_exists(host_path(host, "/data/data/com.termux/files/usr")),

@@ -67,11 +67,13 @@ struct fault folder_fault(struct arena *arena, const char *folder);
 struct icd_file read_icd_file(struct arena *arena, const char *path, enum loader_kind rules);
 
 /* Each plans a change, under a name that is free. */
-struct edit plan_setting_aside(struct arena *arena, const char *path);
-struct edit plan_rewriting(struct arena *arena, const struct icd_file *file);
+/* `stem` and `suffix`, with a number between them if that name is taken. */
+const char *free_name(struct arena *arena, const char *stem, const char *suffix);
+struct action plan_setting_aside(struct arena *arena, const char *path);
+struct action plan_rewriting(struct arena *arena, const struct icd_file *file);
 /* Its path is NULL if the loader reads no place where a file could be added. */
-struct edit plan_adding(struct arena *arena, const struct registry *registry, const char *name,
-                        const char *library);
+struct action plan_adding(struct arena *arena, const struct registry *registry, const char *name,
+                          const char *library);
 
 /* The parts of survey_machine(). */
 void survey_limits(const struct host *host, struct machine *machine);

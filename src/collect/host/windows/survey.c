@@ -208,13 +208,13 @@ void read_package_index(const struct host *host, struct machine *machine)
     machine->packages.asked = true;
 }
 
-int apply_edit(struct arena *arena, const struct edit *edit)
+int apply_edit(struct arena *arena, const struct action *edit)
 {
     (void)arena, (void)edit;
     return ENOSYS;
 }
 
-int undo_edit(struct arena *arena, const struct edit *edit)
+int undo_edit(struct arena *arena, const struct action *edit)
 {
     (void)arena, (void)edit;
     return ENOSYS;

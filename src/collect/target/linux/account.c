@@ -74,8 +74,8 @@ struct account describe_account(const struct host *host, const struct identity *
     struct account account = {.user = user ? arena_copy(arena, user->pw_name) : NULL,
                               .home = user ? arena_copy(arena, user->pw_dir) : "",
                               .uid = identity->uid,
-                              .is_shells = identity->uid == geteuid(),
-                              .has_another_s_gid = user && user->pw_gid != identity->gid};
+                              .is_this_shells = identity->uid == geteuid(),
+                              .has_foreign_gid = user && user->pw_gid != identity->gid};
     LIST_ADD(arena, account.groups, group_name(host, identity->gid));
     EACH(group, identity->groups)
         if (*group != identity->gid)

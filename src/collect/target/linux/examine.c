@@ -1,29 +1,19 @@
 /* Examines a target: reads it, looks from this shell and from its place, and then runs the whole
  * doctor as the target, or as this shell where that would not be safe. */
-#include "target.h"
-
-#include "clinfo/doctor.h"
+#include "differences.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 struct examination {
     struct target target;
     const struct request *request;
     const struct isolation *isolation;
+    doctor_function *doctor;
+    string_list offered; /* the variables that the target may be given */
 };
-
-static struct report *diagnosed(const struct examination *examination,
-                                const struct isolation *isolation)
-{
-    struct report *report = gather(examination->request, isolation);
-    if (report) {
-        report->application = examination->target.facts;
-        diagnose(report, isolation);
-    }
-    return report;
-}
 
 static struct report *look(void *context)
 {
@@ -35,7 +25,16 @@ static struct report *look(void *context)
     return report;
 }
 
-static struct report *stand_in(void *context)
+static struct report *gather_for(const struct examination *examination,
+                                 const struct isolation *isolation)
+{
+    struct report *report = gather(examination->request, isolation);
+    if (report)
+        report->application = examination->target.facts;
+    return report;
+}
+
+static struct report *diagnose_as_target(void *context)
 {
     const struct examination *examination = context;
     const struct target *target = &examination->target;
@@ -45,11 +44,13 @@ static struct report *stand_in(void *context)
     host.loader = target->facts->program.loader;
     EACH(limit, target->conditions.limits)
         LIST_ADD(host.arena, isolation.circumstances.limits, *limit);
-    find_differences(&isolation, target);
-    find_clash(&isolation, target);
-    struct report *report = diagnosed(examination, &isolation);
+    note_own_libraries(&host, target);
+    struct stand_in stand_ins[ACTOR_COUNT] = {
+        [ACTOR_EXAMINED] = {&isolation,
+                            list_differences(&isolation, target, &examination->offered)}};
+    struct report *report = gather_for(examination, &isolation);
     if (report)
-        find_differences_in_kernels(&isolation, target, report->machine);
+        examination->doctor(report, stand_ins);
     return report;
 }
 
@@ -76,46 +77,82 @@ static void look_around(struct examination *examination)
         describe_program(host, target);
 }
 
-/* The account could trust its own files. Whoever reads the fix must not register them for all. */
-static struct report *with_our_trust(const struct host *host, struct report *report)
+/* The fix is for this shell's user to read and to run. The account could trust its own files, which
+ * that user must not register for all. */
+static void take_back(struct host *host, struct report *report)
 {
-    if (report->machine && !report->application->account.is_shells)
+    struct system_facts ours = inspect_system(host);
+    struct system_facts *system = &report->machine->system;
+    system->is_root = ours.is_root;
+    system->lacks_sudo = ours.lacks_sudo;
+    system->has_doas = ours.has_doas;
+    if (!report->application->account.is_this_shells)
         EACH(driver, report->machine->drivers)
             driver->trusted &= driver->origin == ORIGIN_REGISTERED ||
-                               (driver->path && is_trusted(host, driver->path));
-    diagnose_file(report);
-    return report;
+                               (driver->path && is_safe_to_load(host, driver->path));
+}
+
+/* Runs the experiments that need this shell's rights or variables. */
+static void diagnose_as_shell(struct examination *examination, struct report *report,
+                              bool has_other_rights)
+{
+    const struct isolation *isolation = examination->isolation;
+    struct target *target = &examination->target;
+    struct host clean_host = *isolation->host;
+    struct host bare_host = *isolation->host;
+    struct isolation clean = *isolation;
+    struct isolation bare = *isolation;
+    struct stand_in stand_ins[ACTOR_COUNT] = {0};
+    clean.host = &clean_host;
+    clean_host.environment = clean_environment(isolation->host);
+    bare.host = &bare_host;
+    bare.identity = &target->conditions.identity;
+    bare_host.environment = split(bare_host.arena, USUAL_PATH, " ");
+    target->facts = report->application;
+    if (!report->machine)
+        stand_ins[ACTOR_EXAMINED].isolation = isolation;
+    if (has_other_rights && !target->conditions.closed)
+        stand_ins[ACTOR_CLEAN_SHELL] =
+            (struct stand_in){&clean, list_shells_variables(isolation->host, target)};
+    if (geteuid() == 0 && target->facts->enclosure.kind < ENCLOSURE_CONTAINER)
+        stand_ins[ACTOR_BARE_ACCOUNT].isolation = &bare;
+    target->facts->own_settings = list_own_settings(isolation->host, target);
+    examination->doctor(report, stand_ins);
 }
 
 static struct report *examine(struct examination *examination)
 {
-    const struct isolation *isolation = examination->isolation;
-    struct host *host = isolation->host;
+    struct host *host = examination->isolation->host;
     struct target *target = &examination->target;
     struct application *facts = target->facts;
     look_around(examination);
-    if (facts->run && (facts->program.use == USE_NONE || facts->program.use == USE_LOADED)) {
-        facts->untried = "it did not ask for OpenCL";
-        return diagnosed(examination, isolation);
+    bool never_asked =
+        facts->run && (facts->program.use == USE_NONE || facts->program.use == USE_LOADED);
+    facts->untried = never_asked ? "it did not ask for OpenCL" : why_not_try(host->arena, target);
+    bool has_other_rights = facts->untried || !has_our_rights(host->arena, &target->conditions);
+    examination->offered =
+        has_other_rights ? split(host->arena, USUAL_PATH, " ") : host->environment;
+    struct report *report = facts->untried
+                                ? NULL
+                                : as_target(host, &target->conditions, TO_TRY, diagnose_as_target,
+                                            examination, &facts->untried);
+    if (report && report->machine) {
+        take_back(host, report);
+    } else {
+        facts->suspects = never_asked ? (action_list){0} : list_suspects(host, target);
+        report = gather_for(examination, examination->isolation);
     }
-    facts->untried = why_not_try(host->arena, target);
-    choose_offered(isolation, target);
-    try_groups(isolation, target);
-    struct report *report = facts->untried ? NULL
-                                           : as_target(host, &target->conditions, TO_TRY, stand_in,
-                                                       examination, &facts->untried);
     if (report)
-        return with_our_trust(host, report);
-    suspect_differences(host->arena, target, &host->environment);
-    return diagnosed(examination, isolation);
+        diagnose_as_shell(examination, report, has_other_rights);
+    return report;
 }
 
 struct report *examine_application(const struct target_choice *choice,
                                    const struct request *request, const struct isolation *isolation,
-                                   const char **problem)
+                                   doctor_function *doctor, const char **problem)
 {
     struct host *host = isolation->host;
-    struct examination examination = {.request = request, .isolation = isolation};
+    struct examination examination = {.request = request, .isolation = isolation, .doctor = doctor};
     struct target *target = &examination.target;
     target->facts = arena_array(host->arena, 1, sizeof *target->facts);
     signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would lose the children's statuses */

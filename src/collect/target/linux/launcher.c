@@ -1,19 +1,19 @@
 /* Finds the lines of a launcher that set or unset a variable. */
-#include "target.h"
+#include "differences.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { LARGEST_SCRIPT = 1 << 20, MOST_LINES = 8 };
+enum { LARGEST_SCRIPT = 1 << 20 };
 
 static bool is_in_word(char c)
 {
     return isalnum((unsigned char)c) || c == '_';
 }
 
-/* As in NAME=, environ["NAME"] =, setenv("NAME", unset NAME or env -u NAME. */
-static bool changes(const char *line, const char *name)
+/* As in NAME=, environ["NAME"] =, setenv("NAME", unset NAME or env -u NAME. Returns the name's
+ * place. */
+static const char *place_of_change(const char *line, const char *name)
 {
     line += strspn(line, " \t");
     for (const char *at = line; *line != '#' && (at = strstr(at, name)); at++) {
@@ -25,59 +25,83 @@ static bool changes(const char *line, const char *name)
         if ((after[0] == '=' && after[1] != '=') || (is_quoted && *after == ':') ||
             starts_with(after, "+=") || strstr(line, "unset") || strstr(line, "setenv") ||
             strstr(line, "putenv") || strstr(line, " -u "))
-            return true;
+            return at;
     }
-    return false;
+    return NULL;
 }
 
-static bool does_nothing_else(const char *line, const char *name)
+/* The length of the shell's word, whose quotes and $(...) may hold spaces; or 0 if it goes on past
+ * the line. */
+static size_t word_length(const char *word)
 {
-    line += strspn(line, " \t");
-    bool is_unset = starts_with(line, "unset ");
-    if (is_unset || starts_with(line, "export "))
-        line += strcspn(line, " ") + 1;
-    if (!starts_with(line, name))
-        return false;
-    line += strlen(name);
-    return (is_unset ? !*line : *line == '=') && !strpbrk(line, " \t;&|\\`(") &&
-           strchr(line, '"') == strchr(line, '\'');
+    char quote = 0;
+    int depth = 0;
+    size_t i = 0;
+    for (; word[i] && (quote || depth || !strchr(" \t;&|)\r", word[i])); i++) {
+        if (word[i] == '\\' && quote != '\'' && !word[++i])
+            return 0;
+        else if (word[i] == quote)
+            quote = 0;
+        else if (!quote && strchr("'\"`", word[i]))
+            quote = word[i];
+        else if (!quote)
+            depth += (word[i] == '(') - (word[i] == ')');
+    }
+    return quote || depth ? 0 : i;
 }
 
-static struct setter search_file(struct arena *arena, const char *path, const char *name)
+/* The rest of the line may hold a secret, or the program's arguments. */
+static void take_word(struct arena *arena, const char *line, const char *at,
+                      struct script_line *found)
+{
+    const char *before = arena_copy_n(arena, line, (size_t)(at - line));
+    string_list words = split(arena, before, " \t");
+    size_t length = found->language == SCRIPT_SETTINGS ? strcspn(at, "\r") : word_length(at);
+    const char *rest = at + length + strspn(at + length, " \t\r");
+    EACH(word, words)
+        if (!has_word("export unset exec env declare -x -u", *word))
+            before = arena_printf(arena, "%.*s... ", (int)strspn(line, " \t"), line);
+    found->before = before;
+    found->word = found->language == SCRIPT_OTHER ? "" : valid_utf8(arena, at, length);
+    found->after = *rest && *rest != '#' ? " ..." : "";
+}
+
+static enum script_language language_of(struct arena *arena, const char *text)
+{
+    string_list words = split(arena, arena_copy_n(arena, text, strcspn(text, "\n")), " \t\r/");
+    EACH(word, words)
+        if (starts_with(text, "#!") && has_word("sh bash dash ash ksh zsh", *word))
+            return SCRIPT_SH;
+    return starts_with(text, "#!") || strchr(text, '(') ? SCRIPT_OTHER : SCRIPT_SH;
+}
+
+static struct script_line search_file(struct arena *arena, const char *path, const char *name)
 {
     struct arena scratch = {0};
-    struct setter setter = {.whole_lines = true};
+    struct script_line found = {.before = "", .word = "", .after = ""};
     size_t size = 0;
     char *text = read_regular_file(&scratch, path, LARGEST_SCRIPT, &size);
-    size_t number = 0;
-    for (char *rest = text && strlen(text) == size ? text : NULL, *line;
-         setter.lines.count < MOST_LINES && (line = strsep(&rest, "\n"));) {
-        number++;
-        if (!changes(line, name))
+    char *rest = text && strlen(text) == size ? text : NULL;
+    found.language = rest ? language_of(&scratch, rest) : SCRIPT_OTHER;
+    unsigned number = 1;
+    for (char *line; (line = strsep(&rest, "\n")); number++) {
+        const char *at = place_of_change(line, name);
+        if (!at)
             continue;
-        setter.file = path;
-        setter.whole_lines &= does_nothing_else(line, name);
-        LIST_ADD(arena, setter.lines, arena_printf(arena, "%zu", number));
+        found.other_lines += found.file != NULL;
+        found.file = real_path(arena, path);
+        found.number = number;
+        take_word(arena, line, at, &found);
     }
     arena_free(&scratch);
-    return setter;
+    return found;
 }
 
-bool needs_root_to_replace(struct arena *arena, const char *path)
+struct script_line find_setter(struct arena *arena, const string_list *launchers,
+                               const char *variable)
 {
-    return !could_write_in(arena, directory_of(arena, path));
-}
-
-struct setter find_setter(struct arena *arena, const string_list *launchers, const char *variable)
-{
-    for (size_t i = launchers->count; i-- > 0;) {
-        struct setter setter = search_file(arena, launchers->items[i], variable);
-        if (!setter.file)
-            continue;
-        /* sed would put a copy in the place of a link. */
-        setter.file = real_path(arena, setter.file);
-        setter.needs_root = needs_root_to_replace(arena, setter.file);
-        return setter;
-    }
-    return (struct setter){0};
+    struct script_line found = {0};
+    for (size_t i = launchers->count; i-- > 0 && !found.file;)
+        found = search_file(arena, launchers->items[i], variable);
+    return found.file ? found : (struct script_line){0};
 }

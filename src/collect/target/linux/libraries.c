@@ -1,6 +1,6 @@
 /* The libraries that a program has in place of the system's. A driver that needs one of the same
  * name gets the program's. */
-#include "target.h"
+#include "differences.h"
 
 #include <string.h>
 
@@ -39,7 +39,15 @@ static const char *as_the_linker_names_it(struct arena *arena, const char *path)
     return same_file(shorter, path) ? shorter : path;
 }
 
-struct adjustment change_to_system_copy(struct host *host, const char *library)
+struct action link_in_place(struct arena *arena, enum action_kind kind, const char *path,
+                            const char *copy)
+{
+    return (struct action){kind, .subject = path, .value = copy,
+                           .kept_as = free_name(arena, path, "~"),
+                           .needs_root = !could_write_in(arena, directory_of(arena, path))};
+}
+
+struct action link_to_system_copy(struct host *host, const char *library)
 {
     const char *path = as_the_linker_names_it(host->arena, without_detours(host->arena, library));
     const char *name = base_name(path);
@@ -51,13 +59,10 @@ struct adjustment change_to_system_copy(struct host *host, const char *library)
     const char *preload = variable_in(&host->environment, "LD_PRELOAD");
     if (!copy || same_file(copy, path) || is_part_of_the_runtime(name) || is_loader_name(name) ||
         (preload && strstr(preload, name)))
-        return (struct adjustment){0};
-    return (struct adjustment){.kind = ADJUST_LIBRARY,
-                               .subject = path,
-                               .wanted = copy,
-                               .needs_root = needs_root_to_replace(host->arena, path),
-                               .variable =
-                                   library_path_entry_of(host, path) ? "LD_LIBRARY_PATH" : NULL};
+        return (struct action){0};
+    struct action link = link_in_place(host->arena, ACTION_LINK_LIBRARY, path, copy);
+    link.was = library_path_entry_of(host, path) ? "LD_LIBRARY_PATH" : NULL;
+    return link;
 }
 
 static bool is_driver(const struct application *facts, const char *library)
@@ -79,9 +84,31 @@ string_list bundled_libraries(struct host *host, const struct target *target)
         if (i >= usage->libraries_before_asking &&
             !(serves_drivers && is_on_own_path(host->arena, usage, library)))
             continue;
-        const char *path = change_to_system_copy(host, library).subject;
+        const char *path = link_to_system_copy(host, library).subject;
         if (path && !is_driver(target->facts, path) && !list_has(&bundled, path))
             LIST_ADD(host->arena, bundled, path);
     }
     return bundled;
+}
+
+void note_own_libraries(struct host *host, const struct target *target)
+{
+    const struct usage *usage = &target->usage;
+    struct application *facts = target->facts;
+    struct host machine = without_root(host);
+    /* One that reached the GPU and then gave up has got past any clash. */
+    bool stopped_early =
+        facts->program.crash || (facts->program.failed && !facts->program.nodes.count);
+    for (size_t i = 0; i < usage->libraries_before_asking; i++) {
+        const char *library = usage->libraries.items[i];
+        const char *name = base_name(library);
+        const char *folder = library_path_entry_of(host, library);
+        if (is_part_of_the_runtime(name) || is_loader_name(library))
+            continue;
+        if (stopped_early)
+            LIST_ADD(host->arena, facts->early_libraries, library);
+        if (folder && !list_has(&facts->own_folders, folder) &&
+            !system_copy_of(&machine, name, NULL) && !system_copy_of(host, name, NULL))
+            LIST_ADD(host->arena, facts->own_folders, folder);
+    }
 }

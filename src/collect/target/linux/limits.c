@@ -8,29 +8,12 @@
 static const struct {
     int resource;
     const char *label;
-    const char *name;   /* in a systemd unit */
-    const char *option; /* of ulimit */
+    const char *option;
 } limits[] = {
-    {RLIMIT_AS, "Max address space", "LimitAS", "-v"},
-    {RLIMIT_DATA, "Max data size", "LimitDATA", "-d"},
-    {RLIMIT_STACK, "Max stack size", "LimitSTACK", "-s"},
-    {RLIMIT_NPROC, "Max processes", "LimitNPROC", "-u"},
-    {RLIMIT_NOFILE, "Max open files", "LimitNOFILE", "-n"},
-    {RLIMIT_FSIZE, "Max file size", "LimitFSIZE", "-f"},
-    {RLIMIT_MEMLOCK, "Max locked memory", "LimitMEMLOCK", "-l"},
+#define LIMIT(resource, option, setting, label, ...) {resource, label, option},
+#include "clinfo/limits.def"
+#undef LIMIT
 };
-
-struct adjustment lifting_of(struct arena *arena, const struct resource_limit *limit)
-{
-    size_t row = 0;
-    while (row + 1 < COUNT_OF(limits) && limits[row].resource != limit->resource)
-        row++;
-    return (struct adjustment){.kind = ADJUST_LIMIT,
-                               .subject = limits[row].name,
-                               .found =
-                                   arena_printf(arena, "%llu", (unsigned long long)limit->soft),
-                               .wanted = limits[row].option};
-}
 
 void read_limits(struct arena *arena, const char *text, struct conditions *conditions)
 {
@@ -49,6 +32,6 @@ void read_limits(struct arena *arena, const char *text, struct conditions *condi
         if (end == numbers || hard > ours.rlim_max)
             hard = ours.rlim_max == RLIM_INFINITY ? NO_LIMIT : ours.rlim_max;
         LIST_ADD(arena, conditions->limits,
-                 (struct resource_limit){limits[i].resource, soft, hard});
+                 (struct resource_limit){limits[i].resource, soft, hard, limits[i].option});
     }
 }

@@ -10,7 +10,7 @@ enum { MOST_NEEDS = 256, MOST_DRIVERS = 256 };
 
 static const char system_vendors[] = "/etc/OpenCL/vendors";
 
-static struct view read_view(struct host *host)
+static struct loader_view read_view(struct host *host)
 {
     struct arena *arena = host->arena;
     struct host machine = without_root(host);
@@ -18,13 +18,14 @@ static struct view read_view(struct host *host)
         host->loader ? host->loader : resolve_library(&machine, this_system.loader_name);
     struct registry registry = read_registry(host, inspect_loader(host, loader));
     const char *directory = registry.directory;
-    struct view view = {.known = true,
-                        .loader = loader,
-                        .loader_is_driver = registry.loader.kind == LOADER_VENDOR,
-                        .directory = directory,
-                        .variable = registry.variable,
-                        .directory_exists = directory && is_directory(directory),
-                        .directory_needs_root = directory && !could_write_in(arena, directory)};
+    struct loader_view view = {.known = true,
+                               .loader = loader,
+                               .loader_is_driver = registry.loader.kind == LOADER_VENDOR,
+                               .directory = directory,
+                               .variable = registry.variable,
+                               .directory_exists = directory && is_directory(directory),
+                               .directory_needs_root =
+                                   directory && !could_write_in(arena, directory)};
     EACH(file, registry.files) {
         if (file->problem != ICD_SOUND || view.drivers.count == MOST_DRIVERS)
             continue;
@@ -85,21 +86,31 @@ static void note_service(struct host *host, const struct platform *platform,
         if (!platform->online.count || !platform->icd || strcmp(platform->icd, driver->file) != 0)
             continue;
         driver->serves = true;
-        EACH(device, platform->online)
-            driver->serves_gpu |= is_a_gpu(device);
+        EACH(device, facts->in_shell.devices)
+            driver->serves_gpu |= device->is_gpu && (int)device->platform == platform->number;
         add_need(host->arena, facts, NEED_FILE, facts->shell_view.directory, true);
         add_need(host->arena, facts, NEED_FILE, driver->file, true);
         add_need(host->arena, facts, NEED_FILE, library, true);
     }
 }
 
+struct trial watch_listing(const struct isolation *isolation, struct setup setup)
+{
+    struct request *request = arena_array(isolation->host->arena, 1, sizeof *request);
+    struct trial trial = {.setup = setup, .request = request, .watched = true, .skips_exit = true};
+    request_outcome(request);
+    request_want(request, P_LIBRARY, WANT_ASKED);
+    run_trials(&trial, 1, isolation);
+    return trial;
+}
+
 void look_from_shell(const struct isolation *isolation, struct application *facts)
 {
     struct host *host = isolation->host;
+    struct trial trial = watch_listing(isolation, (struct setup){0});
     facts->shell_view = read_view(host);
-    struct trial trial =
-        trial_with(isolation, &facts->shell_view, &(adjustment_list){0}, BY_WATCHING);
-    facts->shell_sight = sight_of(host->arena, &trial);
+    facts->in_shell = outcome_of(host->arena, trial.report, &(struct machine){0});
+    facts->in_shell.messages = "";
     add_nodes(host, &trial.watching, facts);
     name_drivers(trial.report, host);
     EACH(platform, trial.report->platforms)
@@ -167,5 +178,5 @@ void look_from_target(struct host *host, const struct target *target)
     }
     describe_program(&own, target);
     if (facts->program.lost_files)
-        facts->view = (struct view){0};
+        facts->view = (struct loader_view){0};
 }

@@ -1,5 +1,5 @@
 /* Rules about drivers that crash, hang or fail: one finding for each driver's gravest failure. */
-#include "../causes.h"
+#include "driver.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static void weigh_lost_device(const struct consultation *consultation, struct dr
                      other->vendor == device->vendor && other->platform != device->platform;
     draft->blocked |= gpus;
     if (!has_spare)
-        draft->gravity = FATAL;
+        draft->impact = FATAL;
 }
 
 static size_t gpu_count(const struct consultation *consultation, const struct driver_case *driver)
@@ -75,13 +75,13 @@ static void part_drivers(struct consultation *consultation, struct draft *draft,
         return;
     const struct driver_case *loser =
         gpu_count(consultation, other) < gpu_count(consultation, driver) ? other : driver;
-    if (!loser->facts->disable.path || !loser->facts->disable.kept_as)
+    if (!loser->facts->disable.subject)
         return;
     advise(draft, "keep one of them; this sets aside %s", driver_title(loser));
     draft->goal = GOAL_NO_FAILURE;
     remedy_by_edit(consultation, draft, loser->facts->disable, loser);
     if (loser == other)
-        draft->remedy = with_library(draft->arena, draft->remedy, driver->facts->file.library);
+        draft->staging = with_library(draft->arena, draft->staging, driver->facts->file.library);
     try_remedy(consultation, draft);
 }
 
@@ -90,7 +90,7 @@ static void part_drivers(struct consultation *consultation, struct draft *draft,
 static void advise_on_death(struct consultation *consultation, struct draft *draft,
                             const struct driver_case *driver, const struct failure *failure)
 {
-    draft->gravity = FATAL;
+    draft->impact = FATAL;
     draft->goal = GOAL_NO_FAILURE;
     advise(draft, "reinstall or upgrade that driver");
     if (driver && driver->works_when_followed) {
@@ -101,7 +101,7 @@ static void advise_on_death(struct consultation *consultation, struct draft *dra
     }
     if (!driver || consultation->usable <= driver->usable)
         return;
-    advise(draft, "reinstall or upgrade that driver; until then, set its file aside, so that the "
+    advise(draft, "reinstall or upgrade that driver; until then, set it aside, so that the "
                   "others can be used");
     set_aside(consultation, draft, driver);
 }
@@ -130,7 +130,7 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
     quote_output(draft, "printed", consultation->now.messages);
     if (driver && driver->stuck)
         add_debug_evidence(consultation, draft, driver);
-    if (driver && (gravity_of_failure(failure) == 3 || (device && !device->usable)))
+    if (driver && (reach_of_failure(failure) == 3 || (device && !device->usable)))
         concerns(consultation, draft, driver);
     if (device && !device->usable)
         weigh_lost_device(consultation, draft, device);
@@ -144,7 +144,7 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
     else if (dies_while_listing(failure))
         advise_on_death(consultation, draft, driver, failure);
     else
-        advise(draft, "upgrade that driver, or send its makers the report from clinfo --save");
+        advise(draft, "upgrade that driver, or send its makers the output of clinfo --report");
 }
 
 static void explain_failed_kernel(struct consultation *consultation,
@@ -157,7 +157,8 @@ static void explain_failed_kernel(struct consultation *consultation,
                   "device %u:%u, %s, is listed, but cannot %s a small kernel", device->platform,
                   device->number, device->name, at_build ? "compile" : "correctly run");
     add_evidence(draft, "%s", device->kernel_remark);
-    quote_output(draft, "printed", consultation->kernel_output);
+    quote_output(draft, "printed",
+                 consultation->kernel_run ? consultation->kernel_run->messages : NULL);
     if (driver) {
         add_evidence(draft, "driver: %s", driver_title(driver));
         add_debug_evidence(consultation, draft, driver);
@@ -177,17 +178,16 @@ static void check_driver(struct consultation *consultation, struct driver_case *
     if (driver->explained || !((driver->failure && !driver->failure_explained) || failed) ||
         guess_cause(consultation, driver))
         return;
-    struct draft *limit =
-        !driver->stuck && driver->failure && gravity_of_failure(driver->failure) > 1
-            ? suspect_limits(consultation, driver)
-            : NULL;
+    struct draft *limit = !driver->stuck && driver->failure && reach_of_failure(driver->failure) > 1
+                              ? suspect_limits(consultation, driver)
+                              : NULL;
     if (limit) {
         add_evidence(limit, "%s", failure_event(limit->arena, driver->failure));
-        limit->gravity = FATAL;
+        limit->impact = FATAL;
     } else if (driver->failure) {
         explain_failure(consultation, driver, driver->failure);
     }
-    if (failed && !limit && !(driver->failure && gravity_of_failure(driver->failure) > 1))
+    if (failed && !limit && !(driver->failure && reach_of_failure(driver->failure) > 1))
         explain_failed_kernel(consultation, driver, failed);
     driver->explained = true;
 }
@@ -216,7 +216,7 @@ static void check_other_failures(struct consultation *consultation)
         EACH(other, gravest)
             if (strcmp((*other)->library, failure->library) == 0)
                 known = other;
-        if (known && gravity_of_failure(failure) > gravity_of_failure(*known))
+        if (known && reach_of_failure(failure) > reach_of_failure(*known))
             *known = failure;
         if (!known && gravest.count < MOST_DRIVERS)
             LIST_ADD(consultation->arena, gravest, failure);
@@ -227,15 +227,15 @@ static void check_other_failures(struct consultation *consultation)
 
 void check_failures(struct consultation *consultation)
 {
-    if (consultation->failures_explained)
-        return;
     EACH(driver, consultation->drivers)
         if (!driver->first_alike)
             check_driver(consultation, driver);
     check_other_failures(consultation);
     /* A vendor's own libOpenCL has no driver behind it. */
     EACH(device, consultation->now.devices) {
-        if (device->kernel_state == KERNEL_FAILED && consultation->loader_unusable) {
+        if (device->kernel_state == KERNEL_FAILED &&
+            (consultation->closed_topics & TOPIC_DRIVERS) &&
+            !find_draft(consultation, F_DRIVER_INTERMITTENT, NULL)) {
             explain_failed_kernel(consultation, NULL, device);
             break;
         }

@@ -1,6 +1,5 @@
-/* The experiments that every machine gets: each silent driver by itself, and a kernel on each
- * device. */
-#include "../rules.h"
+/* Tries each silent driver by itself. */
+#include "driver.h"
 
 #include <string.h>
 
@@ -44,67 +43,10 @@ void look_at_drivers(struct consultation *consultation)
 {
     EACH(driver, consultation->drivers) {
         if (is_worth_trying(consultation, driver))
-            driver->alone = outcome_with(consultation,
-                                         only_library(consultation->arena, library_to_try(driver)),
-                                         DEPTH_LIST, false);
+            driver->alone =
+                outcome_with(consultation,
+                             only_library(consultation->arena, library_to_try(driver)), DEPTH_LIST);
         if (driver->alone && is_registered(driver))
             adopt_platforms(consultation, driver);
-    }
-}
-
-/* Drivers that could not share a process, or that hung, would do the same to the kernel. */
-static struct variation drivers_for_kernel(const struct consultation *consultation)
-{
-    struct variation variation = {0};
-    if (consultation->loader_unusable ||
-        !(consultation->now.death_count || consultation->now.timed_out))
-        return variation;
-    variation.replaces_drivers = true;
-    EACH(driver, consultation->drivers)
-        if (is_registered(driver) && driver->usable && !driver->first_alike &&
-            !dies_while_listing(driver->failure))
-            LIST_ADD(consultation->arena, variation.libraries, driver->facts->file.library);
-    return variation;
-}
-
-void run_kernels(struct consultation *consultation)
-{
-    const struct outcome *ran =
-        consultation->usable
-            ? outcome_with(consultation, drivers_for_kernel(consultation), DEPTH_KERNEL, false)
-            : NULL;
-    if (!ran)
-        return;
-    EACH(device, consultation->now.devices) {
-        const struct seen_device *same =
-            device->usable ? counterpart(&consultation->now, device, ran) : NULL;
-        if (!same)
-            continue;
-        device->kernel_state = same->kernel_state;
-        device->kernel_remark = same->kernel_remark;
-        device->usable = same->kernel_state != KERNEL_FAILED;
-    }
-    consultation->kernel_output = ran->messages;
-    take_stock(consultation);
-}
-
-void check_kernels_ran(struct consultation *consultation)
-{
-    enum { MOST_NAMED = 8 };
-    if (has_error(consultation))
-        return;
-    struct draft *draft = NULL;
-    EACH(device, consultation->now.devices) {
-        if (!device->usable || device->kernel_state != KERNEL_NOT_RUN)
-            continue;
-        if (!draft)
-            draft = add_draft(consultation, F_KERNEL_NOT_RUN,
-                              kernels_that_ran(consultation) ? HARMLESS : DOUBTFUL,
-                              "a device is listed, but no kernel could be tried on it");
-        if (draft->finding.evidence.count < MOST_NAMED)
-            add_evidence(draft, "device %u:%u, %s: %s", device->platform, device->number,
-                         device->name,
-                         *device->kernel_remark ? device->kernel_remark : "not tried");
-        advise(draft, "try it with a program that is made for it, when it is free");
     }
 }

@@ -1,5 +1,5 @@
 /* Rules about a driver's library: the first link that breaks between its file and its platform. */
-#include "../causes.h"
+#include "driver.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static struct draft *explain_foreign(struct consultation *consultation,
     add_evidence(draft, "the library is %s, and this program is %s", its, own);
     /* A 32-bit entry beside a 64-bit one is for 32-bit programs. */
     if (consultation->usable && !(draft->blocked & consultation->unserved))
-        draft->gravity = HARMLESS;
+        draft->impact = HARMLESS;
     else
         advise(draft, "install the driver's build for %s, or use programs that are %s", own, its);
     return draft;
@@ -45,8 +45,7 @@ static struct draft *explain_damaged(struct consultation *consultation,
     if (unreadable) {
         add_evidence(draft, "%s", binary->fault.text);
         advise(draft, "let every user read it");
-        add_command(draft, arena_printf(draft->arena, "sudo chmod a+r %s",
-                                        shell_quoted(draft->arena, driver->facts->path)));
+        remedy_by_mode(draft, "a+r", driver->facts->path, true);
         return draft;
     }
     advise(draft, "reinstall the driver's package");
@@ -54,7 +53,7 @@ static struct draft *explain_damaged(struct consultation *consultation,
         add_evidence(draft, "%s, as it will in every OpenCL program",
                      failure_event(draft->arena, driver->failure));
         advise(draft, "reinstall the driver's package; until then, set its file aside");
-        draft->gravity = FATAL;
+        draft->impact = FATAL;
         draft->goal = GOAL_NO_FAILURE;
         set_aside(consultation, draft, driver);
     }
@@ -90,12 +89,12 @@ static void advise_on_spelt_out_path(struct draft *draft, const struct missing_l
 {
     struct arena *arena = draft->arena;
     const char *found = arena_printf(arena, "%s/%s", library->found_in, library->name);
-    const char *folder = directory_of(arena, library->sought_at);
     add_evidence(draft, "it is in %s", library->found_in);
     advise(draft, "link it to where the driver looks, or mend the setting that gives that path");
-    add_command(draft, arena_printf(arena, "sudo mkdir -p %s", shell_quoted(arena, folder)));
-    add_command(draft, arena_printf(arena, "sudo ln -s %s %s", shell_quoted(arena, found),
-                                    shell_quoted(arena, library->sought_at)));
+    add_action(draft,
+               (struct action){ACTION_LINK_LIBRARY, .subject = library->sought_at, .value = found,
+                               .new_folder = folder_part(arena, library->sought_at),
+                               .needs_root = true});
 }
 
 struct draft *explain_missing(struct consultation *consultation, const struct driver_case *driver,
@@ -135,11 +134,8 @@ struct draft *explain_missing(struct consultation *consultation, const struct dr
         }
         add_evidence(draft, "it is in %s, where the linker does not look", library->found_in);
         advise(draft, "tell the linker where the libraries are");
-        add_command(
-            draft,
-            arena_printf(arena,
-                         "echo %s | sudo tee -a /etc/ld.so.conf.d/opencl.conf && sudo ldconfig",
-                         shell_quoted(arena, library->found_in)));
+        add_action(draft, (struct action){ACTION_ADD_LINKER_FOLDER, .subject = library->found_in,
+                                          .needs_root = true});
     }
     return draft;
 }
@@ -154,12 +150,12 @@ static struct draft *explain_load_error(struct consultation *consultation,
             add_library_draft(consultation, F_LIBRARY_DEPENDENCY_TOO_OLD, driver,
                               "needs a newer version of a library than the one that is picked up");
         advise(draft, "install a newer %s, or a build of the driver that is made for this system",
-               *error->subject ? base_name(error->subject) : "copy");
+               *error->subject ? last_part(error->subject) : "copy");
     } else if (error->code == LOAD_EXECUTABLE_STACK) {
         draft = add_library_draft(consultation, F_LIBRARY_EXECUTABLE_STACK, driver,
                                   "wants an executable stack, which this system refuses");
         advise(draft, "upgrade the driver; until then, have glibc 2.41 or later allow it");
-        add_command(draft, "export GLIBC_TUNABLES=glibc.rtld.execstack=2");
+        remedy_by_variable(draft, "GLIBC_TUNABLES", "glibc.rtld.execstack=2");
     } else if (error->code == LOAD_NO_MEMORY && (draft = suspect_limits(consultation, driver))) {
         concerns(consultation, draft, driver);
     } else {
@@ -209,10 +205,10 @@ static void name_what_hides(struct consultation *consultation, struct draft *dra
         if (other == driver || !is_registered(other) || other->first_alike || other->failure ||
             is_lost(other) || ++pairs > MOST_PAIRS)
             continue;
-        struct variation pair =
+        action_list pair =
             with_library(draft->arena, only_library(draft->arena, library_to_try(other)),
                          library_to_try(driver));
-        const struct outcome *outcome = outcome_with(consultation, pair, DEPTH_LIST, false);
+        const struct outcome *outcome = outcome_with(consultation, pair, DEPTH_LIST);
         if (!outcome || !outcome->last_driver_stops)
             continue;
         add_evidence(draft, "it has no platform when %s (%s) is loaded first", driver_title(other),

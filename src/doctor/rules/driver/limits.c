@@ -1,6 +1,6 @@
 /* Causes that lie with this run, and not with the driver: its time limit, its resource limits, and
  * the folders that it gives the driver to write in. */
-#include "trail.h"
+#include "search.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,35 +13,36 @@ bool has_short_timeout(const struct machine *machine)
 }
 
 /* One limit that stops several drivers is one finding. */
-static struct draft *add_shared_step(struct trail *trail, enum finding_id id, const char *summary)
+static struct draft *add_shared_step(struct search *search, enum finding_id id, const char *summary)
 {
-    struct draft *draft = find_draft(trail->consultation, id, NULL);
+    struct draft *draft = find_draft(search->consultation, id, NULL);
     if (!draft)
-        return add_step(trail, id, summary);
-    add_evidence(draft, "driver: %s", driver_title(trail->driver));
+        return add_step(search, id, summary);
+    add_evidence(draft, "driver: %s", driver_title(search->driver));
     return draft;
 }
 
-struct draft *try_more_time(struct trail *trail)
+struct draft *try_more_time(struct search *search)
 {
-    const struct machine *machine = trail->consultation->machine;
+    const struct machine *machine = search->consultation->machine;
     unsigned longer = PATIENCE_FACTOR * machine->timeout_ms;
     longer = longer < LEAST_PATIENCE_MS  ? LEAST_PATIENCE_MS
              : longer > USUAL_TIMEOUT_MS ? USUAL_TIMEOUT_MS
                                          : longer;
-    struct variation change = {.timeout_ms = longer};
-    if (!trail->outcome->timed_out || !has_short_timeout(machine) ||
-        !stops_failing_with(trail, change))
+    action_list change =
+        one_action(search->arena, (struct action){ACTION_ALLOW_TIME, .number = longer});
+    if (!search->outcome->timed_out || !has_short_timeout(machine) ||
+        !stops_failing_with(search, change))
         return NULL;
-    struct draft *draft = add_shared_step(trail, F_TIMEOUT_TOO_SHORT,
+    struct draft *draft = add_shared_step(search, F_TIMEOUT_TOO_SHORT,
                                           "this run's --timeout is too short for a driver");
-    if (trail->outcome->failure)
-        add_evidence(draft, "%s", trail->outcome->failure);
+    if (search->outcome->failure)
+        add_evidence(draft, "%s", search->outcome->failure);
     advise(draft,
            "allow it at least %g s, or leave out --timeout and CLINFO_TIMEOUT; the driver "
            "needs no change",
            longer / 1000.0);
-    draft->remedy = change;
+    draft->finding.actions = change;
     return draft;
 }
 
@@ -53,27 +54,24 @@ static void list_limits(struct draft *draft, const struct machine *machine)
                      limit->is_hard ? ", and cannot be raised here" : "");
 }
 
-struct draft *try_without_limits(struct trail *trail)
+struct draft *try_without_limits(struct search *search)
 {
-    const struct machine *machine = trail->consultation->machine;
-    struct variation change = {.lifts_limits = true};
-    if (!machine->limits.count || trail->alone.lifts_limits || !stops_failing_with(trail, change))
-        return NULL;
-    struct draft *draft =
-        add_shared_step(trail, F_RESOURCE_LIMIT, "a resource limit of this process stops a driver");
-    list_limits(draft, machine);
-    if (trail->outcome->failure)
-        add_evidence(draft, "%s", trail->outcome->failure);
-    advise(draft, "raise the limit; the driver needs no change");
-    /* dash has another letter for processes, so the command asks the shell for its hard limit. */
+    const struct machine *machine = search->consultation->machine;
+    action_list change = {0};
     EACH(limit, machine->limits)
-        if (!limit->is_hard && matches_pattern("-[a-z]", limit->option))
-            add_command(draft, strcmp(limit->option, "-u") == 0
-                                   ? "ulimit -u \"$(ulimit -Hu 2>/dev/null)\" 2>/dev/null || "
-                                     "ulimit -p \"$(ulimit -Hp)\""
-                                   : arena_printf(trail->arena, "ulimit -S %s \"$(ulimit -H %s)\"",
-                                                  limit->option, limit->option));
-    draft->remedy = change;
+        if (!limit->is_hard)
+            LIST_ADD(search->arena, change,
+                     (struct action){ACTION_LIFT_LIMIT, .subject = limit->option});
+    if (!change.count || find_action(&search->alone.actions, ACTION_LIFT_LIMIT, NULL) ||
+        !stops_failing_with(search, change))
+        return NULL;
+    struct draft *draft = add_shared_step(search, F_RESOURCE_LIMIT,
+                                          "a resource limit of this process stops a driver");
+    list_limits(draft, machine);
+    if (search->outcome->failure)
+        add_evidence(draft, "%s", search->outcome->failure);
+    advise(draft, "raise the limit; the driver needs no change");
+    draft->finding.actions = change;
     return draft;
 }
 
@@ -99,69 +97,66 @@ struct draft *suspect_limits(struct consultation *consultation, const struct dri
     return draft;
 }
 
-static const char *temporary_folder_command(struct trail *trail, const char *variable)
+static struct action empty_folder_for(const struct search *search, const char *variable)
 {
-    const char *spare = trail->consultation->machine->spare_temporary;
-    return arena_printf(trail->arena, "export %s=\"$(mktemp -d%s%s)\"", variable,
-                        spare ? " -p " : "", spare ? shell_quoted(trail->arena, spare) : "");
+    return (struct action){ACTION_USE_EMPTY_FOLDER, .subject = variable,
+                           .value = search->consultation->machine->spare_temporary};
 }
 
-static struct draft *blame_folder(struct trail *trail, const struct spoilt_folder *folder,
+static struct draft *blame_folder(struct search *search, const struct spoilt_folder *folder,
                                   const char *variable)
 {
     bool full = folder->fault.code == FAULT_NO_SPACE;
     bool is_pocls = strcmp(variable, "POCL_CACHE_DIR") == 0;
     struct draft *draft =
-        full ? add_step(trail, F_DISK_FULL, "the disk that the driver writes its files to is full")
-        : is_pocls ? add_step(trail, F_POCL_CACHE_UNWRITABLE,
+        full ? add_step(search, F_DISK_FULL, "the disk that the driver writes its files to is full")
+        : is_pocls ? add_step(search, F_POCL_CACHE_UNWRITABLE,
                               "PoCL does not work, because it cannot write in its cache directory")
-                   : add_step(trail, F_FOLDER_UNWRITABLE,
+                   : add_step(search, F_FOLDER_UNWRITABLE,
                               "the driver cannot write in the folder that it is given");
     add_evidence(draft, "%s: %s (%s, or its default): %s", full ? "full" : "not writable",
                  folder->path, folder->variable, folder->fault.text);
     advise(draft, full ? "free some space there, or give it a directory on another disk"
                        : "give it a directory that this user can write");
-    add_command(draft, temporary_folder_command(trail, variable));
-    draft->remedy.scratch_variable = variable;
+    add_action(draft, empty_folder_for(search, variable));
     return draft;
 }
 
-struct draft *try_other_folders(struct trail *trail)
+struct draft *try_other_folders(struct search *search)
 {
     struct draft *found = NULL;
-    EACH(folder, trail->consultation->machine->spoilt_folders) {
+    EACH(folder, search->consultation->machine->spoilt_folders) {
         bool is_cache = strcmp(folder->variable, "TMPDIR") != 0;
-        const char *variables[] = {trail->driver->family == FAMILY_POCL ? "POCL_CACHE_DIR" : NULL,
+        const char *variables[] = {search->driver->family == FAMILY_POCL ? "POCL_CACHE_DIR" : NULL,
                                    "XDG_CACHE_HOME", "HOME", "POCL_CACHE_DIR"};
         for (size_t i = 0; i < (is_cache ? COUNT_OF(variables) : 1) && !found; i++) {
             const char *variable = is_cache ? variables[i] : "TMPDIR";
-            if (variable && !trail->alone.scratch_variable &&
-                further_with(trail, (struct variation){.scratch_variable = variable}))
-                found = blame_folder(trail, folder, variable);
+            if (variable && !find_action(&search->alone.actions, ACTION_USE_EMPTY_FOLDER, NULL) &&
+                better_with_one(search, empty_folder_for(search, variable)))
+                found = blame_folder(search, folder, variable);
         }
     }
     return found;
 }
 
-struct draft *try_other_home(struct trail *trail)
+struct draft *try_other_home(struct search *search)
 {
     enum { MOST_NAMED = 6 };
-    const string_list *files = &trail->outcome->observation.home_files;
-    struct variation change = {.scratch_variable = "HOME"};
-    if (!files->count || trail->alone.scratch_variable || !further_with(trail, change))
+    const string_list *files = &search->outcome->observation.home_files;
+    action_list change = one_action(search->arena, empty_folder_for(search, "HOME"));
+    if (!files->count || find_action(&search->alone.actions, ACTION_USE_EMPTY_FOLDER, NULL) ||
+        !better_with(search, change))
         return NULL;
-    struct draft *draft = add_step(trail, F_HOME_FILE_BREAKS_DRIVER,
+    struct draft *draft = add_step(search, F_HOME_FILE_BREAKS_DRIVER,
                                    "a setting or a cache in the home folder breaks the driver");
     for (size_t i = 0; i < files->count && i < MOST_NAMED; i++)
         add_evidence(draft, "it reads %s", files->items[i]);
     advise(draft, "move %s away; the driver was tried with an empty home folder",
            files->count == 1 ? "that file" : "those files");
     if (files->count == 1)
-        add_command(
-            draft,
-            arena_printf(trail->arena, "mv %s %s", shell_quoted(trail->arena, files->items[0]),
-                         shell_quoted(trail->arena,
-                                      arena_printf(trail->arena, "%s.disabled", files->items[0]))));
-    draft->remedy = change;
+        add_action(draft, (struct action){ACTION_SET_ASIDE, .subject = files->items[0],
+                                          .kept_as = arena_printf(search->arena, "%s.disabled",
+                                                                  files->items[0])});
+    draft->staging = change;
     return draft;
 }

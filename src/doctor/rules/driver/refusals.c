@@ -1,90 +1,10 @@
-/* Weighs what a driver was refused, and explains the refusal that most likely stopped it. */
-#include "../causes.h"
+/* Explains the refusal that most likely stopped it. */
+#include "driver.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { FOR_BEING_LAST = 35, FOR_BEING_NAMED = 45, FOR_GOING_ON = -45, MOST_LISTED = 4 };
-
-static size_t stem_length(const char *path)
-{
-    size_t length = strlen(path);
-    while (length && path[length - 1] >= '0' && path[length - 1] <= '9')
-        length--;
-    return length;
-}
-
-/* A driver counts up through renderD128, renderD129 and so on; only the first miss says much. */
-static bool is_counting_up(const struct observation *observation, const struct refusal *refusal)
-{
-    size_t length = stem_length(refusal->path);
-    if (!refusal->is_node || refusal->fault.code != FAULT_MISSING)
-        return false;
-    EACH(node, observation->nodes)
-        if (stem_length(*node) == length && strncmp(*node, refusal->path, length) == 0)
-            return true;
-    EACH(other, observation->refusals)
-        if (other != refusal && (other < refusal || other->fault.code != FAULT_MISSING) &&
-            stem_length(other->path) == length && strncmp(other->path, refusal->path, length) == 0)
-            return true;
-    return false;
-}
-
-static int weight_of_kind(const struct refusal *refusal)
-{
-    enum fault_code code = refusal->fault.code;
-    if (refusal->kind == TOUCH_CONTROL)
-        return 55; /* drivers also find out what a kernel can do by asking */
-    if (refusal->is_node)
-        return code == FAULT_MISSING                                 ? 68
-               : code == FAULT_DENIED || code == FAULT_NOT_PERMITTED ? 110
-                                                                     : 80;
-    if (code == FAULT_NO_SPACE)
-        return 110;
-    if (code == FAULT_DENIED || code == FAULT_NOT_PERMITTED || code == FAULT_READ_ONLY)
-        return 70;
-    if (*base_name(refusal->path) == '.')
-        return 10; /* a user's own settings, which few users have */
-    return refusal->is_library ? 50 : refusal->kind == TOUCH_EXECUTE ? 45 : 30;
-}
-
-static bool is_named(const struct outcome *outcome, const struct refusal *refusal)
-{
-    const char *name = base_name(refusal->path);
-    bool named = strstr(outcome->messages, name);
-    EACH(device, outcome->devices)
-        named |= strstr(device->kernel_remark, name) != NULL;
-    return named && strlen(name) > 2;
-}
-
-/* A driver gives up soon after the refusal that it cannot do without. */
-static int weight_of(const struct outcome *outcome, const struct refusal *refusal)
-{
-    const struct observation *observation = &outcome->observation;
-    if (is_counting_up(observation, refusal))
-        return 0;
-    const struct refusal *next = refusal + 1;
-    const struct refusal *end = observation->refusals.items + observation->refusals.count;
-    while (next < end && is_counting_up(observation, next))
-        next++;
-    return weight_of_kind(refusal) + (next == end ? FOR_BEING_LAST : 0) +
-           (is_named(outcome, refusal) ? FOR_BEING_NAMED : 0) +
-           (refusal->went_on ? FOR_GOING_ON : 0);
-}
-
-const struct refusal *weightiest_refusal(const struct outcome *outcome, int *weight)
-{
-    const struct refusal *best = NULL;
-    *weight = 0;
-    EACH(refusal, outcome->observation.refusals) {
-        int own = weight_of(outcome, refusal);
-        if (own > 0 && own >= *weight) {
-            best = refusal;
-            *weight = own;
-        }
-    }
-    return best;
-}
+enum { MOST_LISTED = 4 };
 
 static bool is_known_need(const struct driver_case *driver, const char *name)
 {
@@ -103,9 +23,9 @@ missing_list libraries_missed(struct arena *arena, const struct driver_case *dri
         return outcome->missing;
     EACH(refusal, outcome->observation.refusals)
         if (refusal->is_library && refusal->fault.code == FAULT_MISSING &&
-            (refusal == weightiest || is_known_need(driver, base_name(refusal->path)))) {
+            (refusal == weightiest || is_known_need(driver, last_part(refusal->path)))) {
             LIST_ADD(arena, missing, refusal->library);
-            missing.items[missing.count - 1].name = base_name(refusal->path);
+            missing.items[missing.count - 1].name = last_part(refusal->path);
         }
     return missing;
 }
@@ -118,7 +38,7 @@ static const char *refusal_text(struct arena *arena, const struct refusal *refus
         return arena_printf(arena, "ioctl %#" PRIx64 " on %s: %s", refusal->request, refusal->path,
                             refusal->fault.text);
     if (refusal->is_library && refusal->fault.code == FAULT_MISSING)
-        return arena_printf(arena, "loading %s: %s", base_name(refusal->path), refusal->fault.text);
+        return arena_printf(arena, "loading %s: %s", last_part(refusal->path), refusal->fault.text);
     return arena_printf(arena, "%s %s: %s", verbs[refusal->kind], refusal->path,
                         refusal->fault.text);
 }
@@ -149,7 +69,7 @@ void add_observation(struct draft *draft, const struct outcome *outcome, const c
     for (size_t i = observation->refusals.count; i-- && listed < MOST_LISTED;) {
         const struct refusal *refusal = &observation->refusals.items[i];
         bool is_plain = refusal->fault.code == FAULT_MISSING && has_better;
-        if (weight_of(outcome, refusal) >= (is_plain ? WEIGHT_POSSIBLE : 1) &&
+        if (weight_of_refusal(outcome, refusal) >= (is_plain ? WEIGHT_POSSIBLE : 1) &&
             !(draft->subject && strcmp(draft->subject, refusal->path) == 0)) {
             add_evidence(draft, "the driver %sfailed at %s", draft->subject ? "also " : "",
                          refusal_text(draft->arena, refusal));
@@ -163,15 +83,13 @@ void add_observation(struct draft *draft, const struct outcome *outcome, const c
     listed = 0;
     /* The loader and json-c are the worker's own. */
     EACH(stray, observation->libraries)
-        if (strcmp(base_name(stray->path), base_name(library)) != 0 &&
-            !starts_with(base_name(stray->path), "libOpenCL.so") &&
-            !starts_with(base_name(stray->path), "libjson-c.") &&
+        if (strcmp(last_part(stray->path), last_part(library)) != 0 &&
+            !starts_with(last_part(stray->path), "libOpenCL.so") &&
+            !starts_with(last_part(stray->path), "libjson-c.") &&
             listed++ < 2 * (size_t)MOST_LISTED)
             add_evidence(draft, "%s", origin_text(draft->arena, stray));
-    if (observation->method == WATCH_LIBRARY_CALLS)
-        add_evidence(draft,
-                     "ptrace is denied here (%s), so only the driver's calls to the C library "
-                     "were watched",
+    if (observation->tracing_fault.code)
+        add_evidence(draft, "ptrace is denied here (%s), so what the driver opens was not seen",
                      observation->tracing_fault.text);
 }
 
@@ -197,15 +115,12 @@ static struct draft *explain_denied_file(struct consultation *consultation,
         advise(draft, "mount something writable at %s, or point the driver elsewhere", file->path);
     } else if (writes) {
         advise(draft, "let this user write in %s", file->path);
-        add_command(draft, arena_printf(arena, "%schmod %s %s", file->is_own ? "" : "sudo ",
-                                        file->is_own ? "u+rwX" : "o+rwX",
-                                        shell_quoted(arena, file->path)));
         /* Opening a folder of the system's to all is for its owner to decide. */
-        draft->finding.commands.count = file->is_own;
+        if (file->is_own)
+            remedy_by_mode(draft, "u+rwX", file->path, false);
     } else {
         advise(draft, "let this user read it, unless it is kept secret on purpose");
-        add_command(draft, arena_printf(arena, "%schmod %s+rX %s", file->is_own ? "" : "sudo ",
-                                        file->is_own ? "u" : "a", shell_quoted(arena, file->path)));
+        remedy_by_mode(draft, file->is_own ? "u+rX" : "a+rX", file->path, !file->is_own);
     }
     return draft;
 }
@@ -222,7 +137,7 @@ static struct draft *explain_absent_file(struct consultation *consultation,
         add_draft(consultation, F_DRIVER_FILE_MISSING, BROKEN,
                   "the driver looks for %s in vain before it gives up", refusal->path);
     bool is_a_service_s = strstr(refusal->path, "/dev/shm/") || strstr(refusal->path, "/run/") ||
-                          find_ignoring_case(base_name(refusal->path), "sock");
+                          find_ignoring_case(last_part(refusal->path), "sock");
     advise(draft, "%s%s",
            sounds_like_an_error(driver->stuck->messages) ? "see what the driver says above; " : "",
            is_a_service_s ? "start the driver's service, which makes this file"
@@ -260,8 +175,7 @@ static struct draft *explain_refused_node(struct consultation *consultation,
     /* A control group's filter gives EPERM, and a scheduler uses one to share out GPUs. */
     if (refusal->fault.code == FAULT_NOT_PERMITTED && driver->usable) {
         take_as_withheld(draft);
-        consultation->settled_gpus |=
-            gpus_for(consultation, driver) & ~consultation->explained_gpus;
+        draft->settles |= gpus_for(consultation, driver) & ~gpus_with_kernel_cause(consultation);
     }
     return draft;
 }

@@ -1,14 +1,18 @@
 /* Explains a driver that no change got to work, from what it did and what it said. */
-#include "../causes.h"
+#include "driver.h"
 
 #include <string.h>
 
-static struct variation with_settings(struct arena *arena, struct variation variation,
-                                      const string_list *settings)
+static const struct outcome *outcome_with_settings(struct consultation *consultation,
+                                                   const struct driver_case *driver,
+                                                   string_list settings, bool watched)
 {
-    EACH(setting, *settings)
-        variation = with_variable(arena, variation, *setting);
-    return variation;
+    struct arena *arena = consultation->arena;
+    return outcome_in(consultation,
+                      (struct experiment){.actions = with_actions(arena, driver->stuck_in.actions,
+                                                                  setting_actions(arena, settings)),
+                                          .depth = driver->stuck_in.depth,
+                                          .watched = watched});
 }
 
 /* What the driver prints under its own debug settings, which `settings` gets; or "". */
@@ -27,10 +31,7 @@ static const char *verbose_output(struct consultation *consultation,
         consultation->machine->registry.loader.kind == LOADER_KHRONOS)
         LIST_ADD(arena, *settings, "OCL_ICD_ENABLE_TRACE=1");
     const struct outcome *outcome =
-        settings->count
-            ? outcome_with(consultation, with_settings(arena, driver->stuck_under, settings),
-                           driver->stuck_depth, false)
-            : NULL;
+        settings->count ? outcome_with_settings(consultation, driver, *settings, false) : NULL;
     struct text news = {0};
     string_list lines = split(arena, outcome ? outcome->messages : "", "\r\n");
     EACH(line, lines)
@@ -124,16 +125,16 @@ static struct draft *close_case(struct consultation *consultation, struct driver
     concerns(consultation, draft, driver);
     EACH(gpu, consultation->machine->gpus)
         if (driver->family != FAMILY_OTHER &&
-            (draft->blocked & consultation->unserved & ~consultation->settled_gpus &
+            (draft->blocked & consultation->unserved & ~settled_gpus(consultation) &
              GPU_BIT(consultation->machine, gpu)))
             name_gpu(consultation, draft, gpu);
     draft->stops_programs = dies_while_listing(driver->failure);
     add_case_evidence(consultation, draft, driver);
     bool has_spare = gpus && !(gpus & consultation->unserved);
     if (dies_while_listing(driver->failure) || (driver->listed > driver->usable && !has_spare))
-        draft->gravity = FATAL;
-    else if (has_spare && draft->gravity == FATAL && !(draft->blocked & consultation->unserved))
-        draft->gravity = BROKEN;
+        draft->impact = FATAL;
+    else if (has_spare && draft->impact == FATAL && !(draft->blocked & consultation->unserved))
+        draft->impact = BROKEN;
     driver->explained = true;
     return draft;
 }
@@ -143,12 +144,11 @@ static void see_linker_too(struct consultation *consultation, struct driver_case
 {
     int weight = 0;
     weightiest_refusal(driver->stuck, &weight);
-    if (driver->stuck->observation.method != WATCH_LIBRARY_CALLS || weight >= WEIGHT_LIKELY ||
+    if (!driver->stuck->observation.tracing_fault.code || weight >= WEIGHT_LIKELY ||
         driver->stuck->timed_out || !starts_with(consultation->machine->system.libc, "glibc"))
         return;
-    const struct outcome *fuller = outcome_with(
-        consultation, with_variable(consultation->arena, driver->stuck_under, "LD_DEBUG=libs"),
-        driver->stuck_depth, true);
+    const struct outcome *fuller = outcome_with_settings(
+        consultation, driver, split(consultation->arena, "LD_DEBUG=libs", " "), true);
     if (fuller && fuller->stage == driver->stuck->stage)
         driver->stuck = fuller;
 }
@@ -185,14 +185,14 @@ static struct draft *explain_for_sure(struct consultation *consultation, struct 
         return draft;
     }
     gpu_set gpus = gpus_for(consultation, driver);
-    bool matters = (gpus & consultation->unserved & ~consultation->settled_gpus) || driver->failure;
+    bool matters = (gpus & consultation->unserved & ~settled_gpus(consultation)) || driver->failure;
     missing_list missed = libraries_missed(consultation->arena, driver, stuck, true);
     if (missed.count && matters)
         return close_case(consultation, driver, explain_missing(consultation, driver, &missed));
     /* What the kernel's side has explained, the driver's complaints only repeat. */
     if (driver->family != FAMILY_OTHER && !driver->listed && gpus && !driver->failure &&
-        !(gpus & consultation->unserved & ~consultation->settled_gpus &
-          ~consultation->explained_gpus))
+        !(gpus & consultation->unserved & ~settled_gpus(consultation) &
+          ~gpus_with_kernel_cause(consultation)))
         return NULL;
     see_linker_too(consultation, driver);
     int weight = 0;

@@ -1,5 +1,5 @@
 /* Drivers that a variable turns on. Each is reported only if setting it is seen to help. */
-#include "trail.h"
+#include "search.h"
 
 #include <string.h>
 
@@ -31,31 +31,32 @@ static struct draft *advise_rusticl(struct consultation *consultation, const cha
                  current ? "RUSTICL_ENABLE=%s names no driver that is in use here"
                          : "RUSTICL_ENABLE is not set%s",
                  current ? current : "");
-    advise(draft, "set the variable; a service needs it in its own environment");
+    advise(draft, "set the variable");
     remedy_by_variable(draft, "RUSTICL_ENABLE", setting);
     return draft;
 }
 
-static bool helps(struct trail *trail, const char *settings)
+/* Spaces separate the settings, each of which is NAME=VALUE. */
+static bool helps(struct search *search, const char *settings)
 {
-    struct variation change = {.variables = split(trail->arena, settings, " ")};
-    return !list_has(&trail->alone.variables, change.variables.items[0]) &&
-           further_with(trail, change);
+    action_list change = setting_actions(search->arena, split(search->arena, settings, " "));
+    return !find_action(&search->alone.actions, ACTION_SET_VARIABLE, change.items[0].subject) &&
+           better_with(search, change);
 }
 
 /* ROCm has code for one GPU of each family, such as gfx1030, which its kin can often run. */
-static struct draft *try_nearest_target(struct trail *trail)
+static struct draft *try_nearest_target(struct search *search)
 {
-    const struct consultation *consultation = trail->consultation;
+    const struct consultation *consultation = search->consultation;
     EACH(gpu, consultation->machine->gpus) {
         unsigned major = gpu->kfd_target / 10000;
-        const char *version = arena_printf(trail->arena, "%u.%u.0", major,
+        const char *version = arena_printf(search->arena, "%u.%u.0", major,
                                            major == 11 ? 0 : gpu->kfd_target / 100 % 100);
         if (!major || !(consultation->unserved & GPU_BIT(consultation->machine, gpu)) ||
-            !helps(trail, arena_printf(trail->arena, "HSA_OVERRIDE_GFX_VERSION=%s", version)))
+            !helps(search, arena_printf(search->arena, "HSA_OVERRIDE_GFX_VERSION=%s", version)))
             continue;
         struct draft *draft =
-            add_step(trail, F_GPU_UNSUPPORTED, "the installed ROCm does not support this GPU");
+            add_step(search, F_GPU_UNSUPPORTED, "the installed ROCm does not support this GPU");
         name_gpu(consultation, draft, gpu);
         remedy_by_variable(draft, "HSA_OVERRIDE_GFX_VERSION", version);
         return draft;
@@ -63,57 +64,57 @@ static struct draft *try_nearest_target(struct trail *trail)
     return NULL;
 }
 
-struct draft *try_its_own_advice(struct trail *trail)
+struct draft *try_its_own_advice(struct search *search)
 {
     enum { MOST_TRIED = 4, SHORTEST_NAME = 4 };
-    string_list words = split(trail->arena, trail->outcome->messages, " \t\r\n\"'`()[],;");
+    string_list words = split(search->arena, search->outcome->messages, " \t\r\n\"'`()[],;");
     size_t tried = 0;
     EACH(word, words) {
         size_t length = strspn(*word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-        const char *name = arena_copy_n(trail->arena, *word, length);
+        const char *name = arena_copy_n(search->arena, *word, length);
         const char *rest = *word + length;
         /* A full stop ends the sentence, and a name with no value is most often a switch. */
         const char *value = *rest != '=' ? "1"
-                                         : arena_copy_n(trail->arena, rest + 1,
+                                         : arena_copy_n(search->arena, rest + 1,
                                                         strlen(rest + 1) - ends_with(rest, "."));
         if (length < SHORTEST_NAME || !strchr(name, '_') || !strchr("=.", *rest) ||
             matches_pattern("[0-9]*", name) || starts_with(name, "CL_") ||
             starts_with(name, "LD_") || starts_with(name, "OCL_ICD") || ++tried > MOST_TRIED ||
-            !helps(trail, arena_printf(trail->arena, "%s=%s", name, value)))
+            !helps(search, arena_printf(search->arena, "%s=%s", name, value)))
             continue;
-        struct draft *draft =
-            add_step(trail, F_DRIVER_NEEDS_VARIABLE,
-                     arena_printf(trail->arena, "the driver needs %s to be set, as it says", name));
-        quote_output(draft, "printed", trail->outcome->messages);
-        advise(draft, "set the variable; a service needs it in its own environment");
+        struct draft *draft = add_step(
+            search, F_DRIVER_NEEDS_VARIABLE,
+            arena_printf(search->arena, "the driver needs %s to be set, as it says", name));
+        quote_output(draft, "printed", search->outcome->messages);
+        advise(draft, "set the variable");
         remedy_by_variable(draft, name, value);
         return draft;
     }
     return NULL;
 }
 
-struct draft *try_switches(struct trail *trail)
+struct draft *try_switches(struct search *search)
 {
-    struct consultation *consultation = trail->consultation;
-    enum family family = trail->driver->family;
-    enum stage stage = trail->outcome->stage;
+    struct consultation *consultation = search->consultation;
+    enum family family = search->driver->family;
+    enum stage stage = search->outcome->stage;
     const char *rusticl = family == FAMILY_RUSTICL ? rusticl_setting(consultation) : NULL;
-    bool has_gpu = gpus_for(consultation, trail->driver) & consultation->unserved;
+    bool has_gpu = gpus_for(consultation, search->driver) & consultation->unserved;
     struct draft *draft = NULL;
     if (rusticl && stage >= STAGE_NO_DEVICE &&
-        helps(trail, arena_printf(trail->arena, "RUSTICL_ENABLE=%s", rusticl))) {
+        helps(search, arena_printf(search->arena, "RUSTICL_ENABLE=%s", rusticl))) {
         draft = advise_rusticl(consultation, rusticl);
-    } else if (family == FAMILY_ROCM && has_gpu && helps(trail, "ROC_ENABLE_PRE_VEGA=1")) {
-        draft =
-            add_step(trail, F_GPU_UNSUPPORTED, "this ROCm leaves GPUs from before Vega turned off");
+    } else if (family == FAMILY_ROCM && has_gpu && helps(search, "ROC_ENABLE_PRE_VEGA=1")) {
+        draft = add_step(search, F_GPU_UNSUPPORTED,
+                         "this ROCm leaves GPUs from before Vega turned off");
         advise(draft, "turn them on; later releases of ROCm drop them altogether");
         remedy_by_variable(draft, "ROC_ENABLE_PRE_VEGA", "1");
-    } else if (family == FAMILY_ROCM && (draft = try_nearest_target(trail))) {
+    } else if (family == FAMILY_ROCM && (draft = try_nearest_target(search))) {
         advise(draft, "have ROCm take it for the nearest GPU that it supports; AMD does not "
                       "promise that this works, so run clinfo --self-test");
     } else if (family == FAMILY_INTEL && has_gpu &&
-               helps(trail, "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48")) {
-        draft = add_step(trail, F_INTEL_KERNEL_MISMATCH,
+               helps(search, "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48")) {
+        draft = add_step(search, F_INTEL_KERNEL_MISMATCH,
                          "Intel's runtime misjudges the GPU's address space under this kernel");
         add_evidence(draft, "kernel %s; runtimes of early 2024 do this from Linux 6.8 on",
                      consultation->machine->system.kernel);
@@ -122,8 +123,8 @@ struct draft *try_switches(struct trail *trail)
         remedy_by_variable(draft, "OverrideGpuAddressSpace", "48");
     } else if (stage == STAGE_REFUSED &&
                consultation->machine->registry.loader.kind == LOADER_OCL_ICD &&
-               helps(trail, "OCL_ICD_ASSUME_ICD_EXTENSION=1")) {
-        draft = add_step(trail, F_LIBRARY_NOT_ICD,
+               helps(search, "OCL_ICD_ASSUME_ICD_EXTENSION=1")) {
+        draft = add_step(search, F_LIBRARY_NOT_ICD,
                          "the driver has a platform, which ocl-icd turns down");
         add_evidence(draft, "ocl-icd wants cl_khr_icd among the platform's extensions, and "
                             "clGetPlatformInfo among the driver's entry points");

@@ -1,6 +1,6 @@
 /* Starts from the other end: each GPU in the machine should be some device. These are the causes
  * that the kernel's own state shows. */
-#include "../causes.h"
+#include "hardware.h"
 
 #include <string.h>
 
@@ -19,17 +19,17 @@ static bool check_android(struct consultation *consultation)
         add_draft(consultation, F_ANDROID_VENDOR_DRIVER, FATAL,
                   "the phone has an OpenCL driver, which Termux does not use by itself");
     add_evidence(draft, "library: %s", driver);
-    draft->blocked = consultation->settled_gpus = consultation->unserved;
+    draft->blocked = draft->settles = consultation->unserved;
     if (strstr(driver, "mali")) {
         advise(draft, "install Termux's package that sets it up");
-        add_command(draft, "pkg install opencl-vendor-driver");
+        add_action(draft,
+                   (struct action){ACTION_RUN, .subject = "pkg install opencl-vendor-driver"});
     } else {
         advise(draft, "Adreno's library does not work through the loader, so put it first on the "
                       "linker's path");
-        add_command(draft,
-                    arena_printf(draft->arena,
-                                 "export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
-                                 shell_quoted(draft->arena, directory_of(draft->arena, driver))));
+        add_action(draft, (struct action){ACTION_PREPEND_ENTRY, .subject = "LD_LIBRARY_PATH",
+                                          .value = folder_part(draft->arena, driver),
+                                          .was = machine_variable(machine, "LD_LIBRARY_PATH")});
     }
     return true;
 }
@@ -48,16 +48,16 @@ static bool has_its_makers_driver(const struct consultation *consultation, const
 static bool lacks_own_node(const struct gpu *gpu)
 {
     EACH(node, gpu->nodes)
-        if (matches_pattern("nvidia[0-9]*", base_name(node->path)))
+        if (matches_pattern("nvidia[0-9]*", last_part(node->path)))
             return false;
     return strcmp(gpu->kernel_driver, "nvidia") == 0;
 }
 
 /* sysfs shows all of the host's GPUs, also to a container or a job that was given some or none. */
-static bool check_withheld(struct consultation *consultation, const struct gpu *gpu)
+static struct draft *check_withheld(struct consultation *consultation, const struct gpu *gpu)
 {
     const struct machine *machine = consultation->machine;
-    bool has_some = gpus_of(machine, gpu->vendor) & consultation->service.served;
+    bool has_some = gpus_of(machine, gpu->vendor) & consultation->matches.served;
     EACH(node, gpu->nodes) {
         bool absent = node->fault.code == FAULT_MISSING &&
                       (machine->system.container || (has_some && gpu->vendor == GPU_NVIDIA));
@@ -67,17 +67,17 @@ static bool check_withheld(struct consultation *consultation, const struct gpu *
         if (has_some) {
             take_as_withheld(draft);
         } else if (consultation->usable && !has_its_makers_driver(consultation, gpu)) {
-            draft->gravity = HARMLESS;
+            draft->impact = HARMLESS;
             draft->is_guess = false;
         }
-        return true;
+        return draft;
     }
     if (!has_some || !machine->system.container || !lacks_own_node(gpu))
-        return false;
+        return NULL;
     struct draft *draft = add_gpu_draft(consultation, F_CONTAINER_LACKS_DEVICE, gpu,
                                         "this container was given only some of the host's GPUs");
-    draft->gravity = HARMLESS;
-    return true;
+    draft->impact = HARMLESS;
+    return draft;
 }
 
 static struct draft *check_binding(struct consultation *consultation, const struct gpu *gpu)
@@ -91,7 +91,7 @@ static struct draft *check_binding(struct consultation *consultation, const stru
         if (nomodeset)
             add_evidence(draft, "the kernel was started with nomodeset");
         advise(draft,
-               "%sinstall or load the GPU's kernel module; sudo dmesg tells if it was refused, as "
+               "%sinstall or load the GPU's kernel module; dmesg tells if it was refused, as "
                "under Secure Boot",
                nomodeset ? "boot without nomodeset, or " : "");
         draft->is_guess = true;
@@ -122,16 +122,16 @@ static struct draft *check_binding(struct consultation *consultation, const stru
     return draft;
 }
 
-static bool check_kept_for_guests(struct consultation *consultation, const struct gpu *gpu)
+static struct draft *check_kept_for_guests(struct consultation *consultation, const struct gpu *gpu)
 {
     if (!has_word("vfio-pci pci-stub", gpu->kernel_driver))
-        return false;
+        return NULL;
     struct draft *draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
                                         "the GPU is kept for virtual machines");
-    draft->gravity = consultation->usable ? HARMLESS : FATAL;
+    draft->impact = consultation->usable ? HARMLESS : FATAL;
     add_evidence(draft, "kernel driver: %s", gpu->kernel_driver);
     advise(draft, "to use it here, unbind it from %s", gpu->kernel_driver);
-    return true;
+    return draft;
 }
 
 /* A node that is closed is a cause of its own; one that is missing follows from the log's. */
@@ -144,10 +144,10 @@ static void check_kernel_side(struct consultation *consultation, const struct gp
         if (node->fault.code == FAULT_DENIED || (node->fault.code && !draft))
             draft = explain_node(consultation, gpu, node);
     }
-    if ((!draft || draft->subject) && check_vendor_facts(consultation, gpu))
-        consultation->explained_gpus |= GPU_BIT(consultation->machine, gpu);
+    struct draft *vendors = !draft || draft->subject ? check_vendor_facts(consultation, gpu) : NULL;
+    draft = draft ? draft : vendors;
     if (draft)
-        consultation->explained_gpus |= GPU_BIT(consultation->machine, gpu);
+        draft->kernel_side |= GPU_BIT(consultation->machine, gpu);
 }
 
 /* Another driver may serve the card while its maker's lacks a node, as ROCm does without /dev/kfd.
@@ -163,26 +163,33 @@ static void check_served_gpu(struct consultation *consultation, const struct gpu
                 continue;
             struct draft *draft = explain_node(consultation, gpu, node);
             add_evidence(draft, "so %s cannot serve it; another driver does", driver_title(driver));
-            draft->gravity = BROKEN;
+            draft->impact = BROKEN;
             driver->explained = true;
         }
     }
 }
 
+static void check_unserved_gpu(struct consultation *consultation, const struct gpu *gpu)
+{
+    struct draft *final = check_vendor_limits(consultation, gpu);
+    final = final ? final : check_kept_for_guests(consultation, gpu);
+    final = final ? final : check_withheld(consultation, gpu);
+    if (final)
+        final->settles |= GPU_BIT(consultation->machine, gpu);
+    else
+        check_kernel_side(consultation, gpu);
+}
+
 void check_gpus(struct consultation *consultation)
 {
     const struct machine *machine = consultation->machine;
+    gpu_set settled = settled_gpus(consultation);
     if (check_android(consultation))
         return;
-    consultation->settled_gpus = accounted_for(consultation, true);
     EACH(gpu, machine->gpus) {
-        gpu_set bit = GPU_BIT(machine, gpu);
-        if (consultation->service.served & bit)
+        if (consultation->matches.served & GPU_BIT(machine, gpu))
             check_served_gpu(consultation, gpu);
-        else if ((consultation->settled_gpus & bit) || check_vendor_limits(consultation, gpu) ||
-                 check_kept_for_guests(consultation, gpu) || check_withheld(consultation, gpu))
-            consultation->settled_gpus |= bit;
-        else
-            check_kernel_side(consultation, gpu);
+        else if (!(settled & GPU_BIT(machine, gpu)))
+            check_unserved_gpu(consultation, gpu);
     }
 }

@@ -1,5 +1,5 @@
 /* What the kernel's log says of a GPU that is not served. */
-#include "../causes.h"
+#include "hardware.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@ enum { MOST_QUOTED = 6, ERROR_PRIORITY = 3 };
 static const struct kernel_log *kernel_log(struct consultation *consultation)
 {
     consultation->wants.kernel_log |=
-        consultation->live && !consultation->machine->kernel_log.asked;
+        is_live(consultation) && !consultation->machine->kernel_log.asked;
     return &consultation->machine->kernel_log;
 }
 
@@ -118,12 +118,12 @@ static void quote_lines(struct consultation *consultation, struct draft *draft)
         if ((draft->blocked & GPU_BIT(consultation->machine, gpu)) && !words.length)
             text_add(&words, gpu_makers[gpu->vendor].log_words);
     string_list modules = split(draft->arena, text_finish(&words, draft->arena), " ");
-    add_evidence(draft,
-                 "the kernel's log may say more, but cannot be read here (%s); run: sudo dmesg%s",
-                 log->fault.text,
-                 modules.count ? arena_printf(draft->arena, " | grep -iE '%s'",
-                                              joined(draft->arena, &modules, "|"))
-                               : "");
+    add_evidence(
+        draft, "the kernel's log may say more, but cannot be read here (%s); as root, run: dmesg%s",
+        log->fault.text,
+        modules.count
+            ? arena_printf(draft->arena, " | grep -iE '%s'", joined(draft->arena, &modules, "|"))
+            : "");
 }
 
 void quote_kernel_log(struct consultation *consultation)

@@ -1,6 +1,7 @@
 /* The GPUs that are still not served and not explained: no driver is installed for them, or there
  * is only a guess. */
-#include "../causes.h"
+#include "../driver/driver.h"
+#include "hardware.h"
 
 #include <string.h>
 
@@ -46,13 +47,13 @@ static void advise_installing(struct consultation *consultation, struct draft *d
         return;
     }
     if (special)
-        add_command(draft, install_command(draft->arena, distribution, special));
+        add_action(draft, (struct action){ACTION_INSTALL_PACKAGE, .subject = special});
     else
         advise_package(consultation, draft, &packages[software]);
     if (software == SOFTWARE_MESA)
         advise(draft, "install Mesa's driver, and set RUSTICL_ENABLE=%s",
                rusticl ? rusticl : "radeonsi");
-    else if (draft->finding.commands.count)
+    else if (draft->finding.actions.count)
         advise(draft, "install it%s; working graphics do not bring OpenCL with them",
                software != SOFTWARE_NVIDIA ? ""
                : distribution == DEBIAN    ? " (from non-free)"
@@ -89,13 +90,14 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     EACH(driver, consultation->drivers)
         if (is_its_driver(consultation, driver, gpu) && guess_cause(consultation, driver))
             return;
-    struct draft *draft = add_gpu_draft(consultation, F_GPU_NOT_SERVED, gpu,
-                                        "no driver offers this GPU, and no known cause fits");
+    struct draft *draft =
+        add_gpu_draft(consultation, F_GPU_NOT_SERVED, gpu, "no driver offers this GPU");
+    draft->lacks_cause = true;
     add_evidence(draft, "kernel driver: %s", gpu->kernel_driver);
     EACH(node, gpu->nodes)
         add_evidence(draft, "%s opens", node->path);
     advise(draft, "check that this version of the driver supports the GPU; to ask for help, attach "
-                  "the report from clinfo --save");
+                  "the output of clinfo --report");
     EACH(driver, consultation->drivers) {
         if (gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)) {
             add_case_evidence(consultation, draft, driver);
@@ -111,8 +113,7 @@ void check_unserved_gpus(struct consultation *consultation)
 {
     const struct machine *machine = consultation->machine;
     gpu_set explained = accounted_for(consultation, false);
-    gpu_set open =
-        consultation->unserved & ~consultation->settled_gpus & ~accounted_for(consultation, true);
+    gpu_set open = consultation->unserved & ~settled_gpus(consultation);
     /* An .icd file that cannot be read may be the very one. */
     if (find_draft(consultation, F_ICD_UNREADABLE, NULL))
         return;

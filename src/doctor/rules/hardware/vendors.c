@@ -1,5 +1,6 @@
 /* Rules that are particular to one vendor's GPUs. */
-#include "../causes.h"
+#include "../driver/driver.h"
+#include "hardware.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ struct draft *check_vendor_limits(struct consultation *consultation, const struc
         draft = add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
                               "no OpenCL driver is known for GPUs of this series");
         advise(draft, "use PoCL, which runs OpenCL on the CPU");
-        draft->gravity = HARMLESS;
+        draft->impact = HARMLESS;
     } else if (gpu->vendor == GPU_INTEL && gpu->is_pci &&
                intel_generation_of(gpu->pci_device) == INTEL_TOO_OLD &&
                !installed(consultation, FAMILY_BEIGNET)) {
@@ -34,7 +35,7 @@ struct draft *check_vendor_limits(struct consultation *consultation, const struc
             "Intel's OpenCL runtime has never supported GPUs from before Broadwell, or Braswell's");
         advise(draft, "use PoCL, which runs OpenCL on the CPU; Beignet served some of these GPUs, "
                       "and is no longer maintained");
-        draft->gravity = HARMLESS;
+        draft->impact = HARMLESS;
     }
     return draft;
 }
@@ -44,7 +45,7 @@ static struct draft *check_nvidia(struct consultation *consultation, const struc
     static const char stem[] = "libnvidia-opencl.so.";
     const struct driver_case *driver = installed(consultation, FAMILY_NVIDIA);
     const char *kernel = consultation->machine->modules.nvidia_version;
-    const char *file = driver && !driver->listed ? base_name(driver->facts->real_path) : "";
+    const char *file = driver && !driver->listed ? last_part(driver->facts->real_path) : "";
     const char *version = starts_with(file, stem) ? file + strlen(stem) : "";
     if (!kernel || !strchr(version, '.') || strcmp(version, kernel) == 0)
         return NULL;
@@ -79,7 +80,7 @@ static struct draft *check_amd(struct consultation *consultation, const struct g
         add_evidence(draft, "/sys/class/kfd does not list it");
         advise(draft, "see why in the kernel's log; one known reason is a slot or a board without "
                       "PCIe atomics, and another a GPU that is too old");
-        add_command(draft, "sudo dmesg | grep -i kfd");
+        remedy_as_root(draft, "dmesg | grep -i kfd");
         draft->is_guess = true;
     }
     return draft;
@@ -96,7 +97,7 @@ static struct draft *guess_for_mali(struct consultation *consultation, const str
                                     const struct driver_case *driver)
 {
     const struct machine *machine = consultation->machine;
-    const char *file = base_name(driver->facts->real_path);
+    const char *file = last_part(driver->facts->real_path);
     const char *blob = rockchip_blob_for(machine->system.board_compatible);
     /* Some of Rockchip's kernels have the firmware built in, and then the GPU is probed. */
     bool was_probed = false;

@@ -1,5 +1,5 @@
 /* Rules about layers: libraries that the loader puts between every program and its drivers. */
-#include "../rules.h"
+#include "loader.h"
 
 static bool something_is_amiss(const struct consultation *consultation)
 {
@@ -12,8 +12,8 @@ static bool something_is_amiss(const struct consultation *consultation)
 }
 
 /* With all the layers but one; or with none, for NULL. */
-static struct variation without_layer(const struct consultation *consultation,
-                                      const struct layer *left_out)
+static action_list without_layer(const struct consultation *consultation,
+                                 const struct layer *left_out)
 {
     struct arena *arena = consultation->arena;
     string_list others = {0};
@@ -21,25 +21,23 @@ static struct variation without_layer(const struct consultation *consultation,
         if (left_out && layer != left_out && *layer->file.library)
             LIST_ADD(arena, others, layer->file.library);
     /* To ocl-icd, an empty value means the usual folder. */
-    struct variation variation =
-        with_variable(arena, (struct variation){0}, "OPENCL_LAYER_PATH=/dev/null");
-    return with_variable(arena, variation,
-                         others.count
-                             ? arena_printf(arena, "OPENCL_LAYERS=%s", joined(arena, &others, ":"))
-                             : "OPENCL_LAYERS");
+    return with_action(
+        arena, one_action(arena, variable_action("OPENCL_LAYER_PATH", "/dev/null")),
+        variable_action("OPENCL_LAYERS", others.count ? joined(arena, &others, ":") : NULL));
 }
 
-static const struct outcome *mended_by(struct consultation *consultation,
-                                       struct variation variation)
+static enum experiment_depth depth_for(const struct consultation *consultation)
+{
+    return consultation->now.failure_count ? DEPTH_CALLS : depth_of_proof(consultation);
+}
+
+static bool is_mended_without(struct consultation *consultation, const struct layer *layer)
 {
     const struct outcome *now = &consultation->now;
     const struct outcome *after =
-        outcome_with(consultation, variation,
-                     now->failure_count ? DEPTH_CALLS : depth_of_proof(consultation), false);
+        outcome_with(consultation, without_layer(consultation, layer), depth_for(consultation));
     return after && !after->death_count &&
-                   (after->failure_count < now->failure_count || device_lacking(after, now))
-               ? after
-               : NULL;
+           (after->failure_count < now->failure_count || device_lacking(after, now));
 }
 
 static void remove_from_variable(const struct consultation *consultation, struct draft *draft,
@@ -69,10 +67,8 @@ static struct draft *blame_layer(struct consultation *consultation, const struct
                   "the layer of %s breaks OpenCL in every program", layer->file.path);
     add_evidence(draft, "layer: %s", layer->file.library);
     advise(draft, "set its file aside, or upgrade the tool that installed it");
-    if (layer->disable.path && layer->disable.kept_as) {
-        draft->edit = layer->disable;
-        draft->finding.commands = edit_commands(draft->arena, &layer->disable);
-    }
+    if (layer->disable.subject)
+        add_action(draft, layer->disable);
     return draft;
 }
 
@@ -92,35 +88,31 @@ static struct draft *blame_all_layers(struct consultation *consultation)
 void check_layers(struct consultation *consultation)
 {
     const struct outcome *now = &consultation->now;
-    const struct outcome *after =
-        consultation->machine->layers.count && something_is_amiss(consultation)
-            ? mended_by(consultation, without_layer(consultation, NULL))
-            : NULL;
-    if (!after)
+    if (!consultation->machine->layers.count || !something_is_amiss(consultation) ||
+        !is_mended_without(consultation, NULL))
         return;
     const struct layer *culprit = NULL;
-    EACH(layer, consultation->machine->layers) {
-        const struct outcome *without = mended_by(consultation, without_layer(consultation, layer));
-        if (without && !culprit) {
+    EACH(layer, consultation->machine->layers)
+        if (is_mended_without(consultation, layer) && !culprit)
             culprit = layer;
-            after = without;
-        }
-    }
     struct draft *draft =
         culprit ? blame_layer(consultation, culprit) : blame_all_layers(consultation);
     if (now->failure)
         add_evidence(draft, "%s", now->failure);
     quote_output(draft, "printed", now->messages);
-    if (!credit_gains(consultation, draft, after))
-        draft->finding.outcome = "the failure goes";
     draft->goal = now->failure_count ? GOAL_NO_FAILURE : GOAL_DEVICE;
-    draft->edit_suffices = draft->finding.verified = true;
+    /* The layers that are left, as a variable names them, are those that the fix leaves. */
+    action_list rest = without_layer(consultation, culprit);
+    draft->suffices = try_together(consultation, draft, rest, depth_for(consultation));
+    draft->dropped = !draft->suffices;
+    const struct outcome *after = outcome_with(consultation, rest, depth_for(consultation));
     if (now->failure_count && (now->death_count || draft->gains_device))
-        draft->gravity = FATAL;
-    consultation->failures_explained = !after->failure_count;
+        draft->impact = FATAL;
+    if (draft->dropped || after->failure_count)
+        return;
+    consultation->closed_topics |= TOPIC_FAILURES;
     EACH(driver, consultation->drivers)
-        EACH(platform, after->platforms)
-            driver->explained |= consultation->failures_explained && platform->device_count &&
-                                 (driver->platform || driver->failure ||
-                                  (driver->alone && driver->alone->devices.count));
+        driver->explained |=
+            after->devices.count && (driver->platform || driver->failure ||
+                                     (driver->alone && driver->alone->devices.count));
 }

@@ -1,13 +1,14 @@
 /* Rules about libOpenCL itself. */
-#include "../rules.h"
+#include "loader.h"
 
 #include <string.h>
 
 static void advise_reinstalling(const struct consultation *consultation, struct draft *draft)
 {
-    enum distribution distribution = distribution_of(&consultation->machine->system);
-    add_command(draft, reinstall_command(draft->arena, distribution,
-                                         packages[SOFTWARE_LOADER].names[distribution]));
+    const char *package =
+        packages[SOFTWARE_LOADER].names[distribution_of(&consultation->machine->system)];
+    if (package)
+        add_action(draft, (struct action){ACTION_REINSTALL_PACKAGE, .subject = package});
 }
 
 static const struct loader_facts *other_real_loader(const struct machine *machine)
@@ -22,13 +23,18 @@ static const struct loader_facts *other_real_loader(const struct machine *machin
     return found;
 }
 
+/* A command that was tried in vain is not printed. */
 static void remedy_by_loader(struct consultation *consultation, struct draft *draft,
                              const struct loader_facts *loader)
 {
-    draft->remedy.loader = loader->path;
-    add_command(draft, arena_printf(draft->arena, "export LD_PRELOAD=%s",
-                                    shell_quoted(draft->arena, loader->path)));
-    try_remedy(consultation, draft);
+    add_action(draft, (struct action){
+                          ACTION_PRELOAD_LOADER, .subject = "LD_PRELOAD", .value = loader->path,
+                          .was = machine_variable(consultation->machine, "LD_PRELOAD")});
+    if (try_remedy(consultation, draft) || !draft->finding.outcome)
+        return;
+    add_evidence(draft, "with %s preloaded, %s", loader->path, draft->finding.outcome);
+    draft->finding.outcome = NULL;
+    draft->finding.actions.count = 0;
 }
 
 static void explain_no_loader(struct consultation *consultation, const char *text)
@@ -39,7 +45,7 @@ static void explain_no_loader(struct consultation *consultation, const char *tex
     bool foreign =
         first && first->path && first->binary.state == BINARY_FOREIGN && first->binary.architecture;
     bool missing = error.code == LOAD_FILE_MISSING &&
-                   starts_with(base_name(error.subject), "libOpenCL") && !foreign;
+                   starts_with(last_part(error.subject), "libOpenCL") && !foreign;
     enum finding_id id = missing ? F_LOADER_MISSING : F_LOADER_UNUSABLE;
     struct draft *draft = add_draft(consultation, id, FATAL, "%s", finding_kinds[id].cause);
     const struct loader_facts *other = other_real_loader(machine);
@@ -48,11 +54,12 @@ static void explain_no_loader(struct consultation *consultation, const char *tex
         add_evidence(draft, "%s is built for %s, and this program for %s", first->path,
                      first->binary.architecture, machine->system.program);
     advise(draft, "%s the loader (ocl-icd), and then run clinfo --doctor again",
-           missing || foreign ? "install" : "remove that file, or reinstall");
+           missing || foreign ? "install" : "reinstall");
     if (missing || foreign) {
         advise_package(consultation, draft, &packages[SOFTWARE_LOADER]);
-    } else if (other && other != first) {
-        advise(draft, "move that file out of the linker's way, or preload the sound loader");
+    } else if (other && first && first->path && other != first) {
+        advise(draft, "move %s out of the linker's way, so that %s is taken", first->path,
+               other->path);
         remedy_by_loader(consultation, draft, other);
     } else {
         advise_reinstalling(consultation, draft);
@@ -78,8 +85,10 @@ static void explain_vendor_loader(struct consultation *consultation)
                         "versions, or fail to start");
     quote_output(draft, "printed", consultation->now.messages);
     if (real) {
-        advise(draft, "move that file out of the linker's way, or preload the real loader; then "
-                      "register the driver with clinfo --fix");
+        advise(draft,
+               "take the folder of that libOpenCL.so.1 off the linker's path, so that %s is taken; "
+               "then register the driver with clinfo --fix",
+               real->path);
         remedy_by_loader(consultation, draft, real);
     } else {
         advise(draft,
@@ -98,14 +107,14 @@ void check_loader(struct consultation *consultation)
         explain_vendor_loader(consultation);
     else
         return;
-    consultation->loader_unusable = true;
+    consultation->closed_topics |= TOPIC_DRIVERS;
 }
 
 const struct failure *loader_failure(const struct consultation *consultation)
 {
     EACH(failure, consultation->report->failures)
         if (!failure->library && (!failure->icd || *failure->icd != '/') &&
-            failure->place.platform == NOWHERE && !consultation->failures_explained)
+            failure->place.platform == NOWHERE && !(consultation->closed_topics & TOPIC_FAILURES))
             return failure;
     return NULL;
 }
@@ -137,9 +146,6 @@ void check_loader_last(struct consultation *consultation)
         advise(draft, "take the first one's directory off the linker's path, or preload the other");
         remedy_by_loader(consultation, draft, hidden);
     }
-    if (draft->finding.outcome && !draft->finding.verified) {
-        add_evidence(draft, "with the other, no new device appeared");
-        draft->finding.advice = draft->finding.outcome = NULL;
-        draft->finding.commands.count = 0;
-    }
+    if (!draft->finding.actions.count)
+        draft->finding.advice = NULL;
 }

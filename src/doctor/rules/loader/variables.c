@@ -1,6 +1,7 @@
 /* Rules about the variables that are known to steer the loader, or to hide devices. Each is blamed
  * only if doing without it is seen to help. */
-#include "../causes.h"
+#include "../driver/driver.h"
+#include "loader.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ static bool is_a_choice(const struct consultation *consultation, const struct dr
     const struct machine *machine = consultation->machine;
     EACH(gpu, machine->gpus)
         if ((draft->gained & GPU_BIT(machine, gpu)) &&
-            !(gpus_of(machine, gpu->vendor) & consultation->service.served))
+            !(gpus_of(machine, gpu->vendor) & consultation->matches.served))
             return false;
     return draft->gained;
 }
@@ -59,9 +60,9 @@ static void try_without(struct consultation *consultation, const struct variable
     advise(draft, "unset it, here and wherever it is set");
     remedy_by_variable(draft, name, NULL);
     if (try_remedy(consultation, draft)) {
-        consultation->failures_explained |= failure != NULL;
+        consultation->closed_topics |= failure ? TOPIC_FAILURES : 0;
         if (!directs && is_a_choice(consultation, draft))
-            draft->gravity = HARMLESS;
+            draft->impact = HARMLESS;
     } else {
         draft->dropped = !(replaces_directory && !failure && draft->finding.outcome &&
                            follow_overridden(consultation, draft));
@@ -126,6 +127,9 @@ void check_variables(struct consultation *consultation)
     const struct loader_facts *loader = &consultation->machine->registry.loader;
     EACH(variable, consultation->machine->variables) {
         const struct known_variable *known = known_variable_named(variable->name);
+        /* The loader for Windows has rules of its own. */
+        if (known && consultation->machine->windows && known->role != VARIABLE_HIDES_DEVICES)
+            continue;
         if (known && is_ignored(known, loader)) {
             struct draft *draft = add_draft(consultation, F_VARIABLE_IGNORED, HARMLESS,
                                             "%s is set, but this loader (%s) ignores it",
@@ -136,5 +140,6 @@ void check_variables(struct consultation *consultation)
             try_without(consultation, variable, known->role == VARIABLE_DIRECTS_LOADER);
         }
     }
-    check_own_directory(consultation);
+    if (!consultation->machine->windows)
+        check_own_directory(consultation);
 }

@@ -135,8 +135,8 @@ void explain_deaths(struct consultation *consultation)
 }
 
 /* A message tells what one driver lacks. What that costs shows only in the devices. */
-static enum gravity gravity_of_message(const struct consultation *consultation,
-                                       const struct known_message *known)
+static enum impact impact_of_message(const struct consultation *consultation,
+                                     const struct known_message *known)
 {
     const struct report *report = consultation->report;
     bool never_started = report->pasted && report->pasted->never_started;
@@ -164,7 +164,7 @@ static void explain_line(struct consultation *consultation, const char *line)
         (draft = find_draft(consultation, known->id, NULL)))
         advise(draft, "%s; %s", known->meaning, known->advice);
     if (!draft) {
-        draft = add_draft(consultation, known->id, gravity_of_message(consultation, known), "%s",
+        draft = add_draft(consultation, known->id, impact_of_message(consultation, known), "%s",
                           known->meaning);
         draft->subject = known->meaning;
         advise(draft, "%s", known->advice);

@@ -132,16 +132,15 @@ static void explain_cuts(struct consultation *consultation)
 void check_pasted(struct consultation *consultation)
 {
     const struct report *report = consultation->report;
-    if (consultation->live || report->application)
+    if (is_live(consultation) || report->application)
         return;
-    consultation->next_command = "clinfo --doctor --save report.json --redact";
-    if (consultation->loader_unusable)
+    consultation->next_command = "clinfo --report";
+    if (consultation->closed_topics & TOPIC_DRIVERS)
         return;
     if (report->pasted) {
-        LIST_ADD(consultation->arena, consultation->checked,
-                 pasted_summary(consultation->arena, report));
-        LIST_ADD(consultation->arena, consultation->checked,
-                 "no machine was examined; the command at the end does that, with clinfo-ng");
+        add_check(consultation, CHECK_FACT, "%s", pasted_summary(consultation->arena, report));
+        add_check(consultation, CHECK_NOT_TRIED,
+                  "no machine was examined; the command at the end does that, with clinfo-ng");
         explain_failed_calls(consultation);
         explain_deaths(consultation);
     }
@@ -156,5 +155,6 @@ void check_pasted(struct consultation *consultation)
     if (report->pasted)
         explain_cuts(consultation);
     /* The rules below take the devices that are listed for all that there are. */
-    consultation->finished = !consultation->usable && !report_lists_all_devices(report);
+    if (!consultation->usable && !report_lists_all_devices(report))
+        consultation->closed_topics |= TOPIC_MACHINE;
 }

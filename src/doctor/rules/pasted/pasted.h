@@ -1,4 +1,4 @@
-/* The parts of check_pasted(). */
+/* Rules about pasted text and plain JSON, which have no facts of their machine. */
 #ifndef CLINFO_DOCTOR_PASTED_H
 #define CLINFO_DOCTOR_PASTED_H
 
@@ -6,7 +6,9 @@
 #include "clinfo/pasted.h"
 #include "clinfo/pasted_knowledge.h"
 
-/* ---- pasted_failures.c ---- */
+void check_pasted(struct consultation *consultation);
+
+/* ---- failures.c ---- */
 
 void explain_failed_calls(struct consultation *consultation);
 void explain_deaths(struct consultation *consultation);

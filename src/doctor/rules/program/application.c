@@ -1,12 +1,9 @@
 /* The doctor's first and last word on a command, a process or a user. First come the causes that
  * lie in how it differs from this shell. If there is none, the other rules look at the machine as
- * the target has it, and their findings are then fitted to the target. */
+ * the target has it, and their findings are then weighed for the target. */
 #include "program.h"
 
 #include <string.h>
-
-/* Marks the drafts of the first rule, for the last. */
-static const char about_the_target[] = "the target";
 
 static bool saw_every_call(const struct command_run *run)
 {
@@ -24,7 +21,8 @@ static void note_never_tried(struct consultation *consultation)
     add_evidence(draft, "%s",
                  application->program.use == USE_LOADED
                      ? "it loaded libOpenCL, and never asked that for a platform"
-                     : "none of its processes looked for libOpenCL or read an .icd file");
+                 : !saw_all ? "not all of its processes could be watched"
+                            : "none of its processes looked for libOpenCL or read an .icd file");
     advise(draft,
            "if it should have, see whether it was built with OpenCL, has it switched on, and "
            "got as far as using it; if it hands the work to a running service, give that "
@@ -52,9 +50,9 @@ static void check_what_it_got(struct consultation *consultation)
     const struct application *application = consultation->report->application;
     const struct command_run *run = application->run;
     const struct program *program = &application->program;
-    const struct view *view = &application->view;
-    const struct sight *other =
-        application->untried ? &application->shell_sight : &application->sight;
+    const struct loader_view *view = &application->view;
+    const struct outcome *other =
+        application->untried ? &application->in_shell : target_outcome(consultation);
     bool has_none = !program->drivers.count && !program->nodes.count &&
                     (view->drivers.count || application->untried);
     /* Under a root folder, the workers have drivers that the command does not. */
@@ -67,7 +65,7 @@ static void check_what_it_got(struct consultation *consultation)
         add_draft(consultation, F_APPLICATION_SEES_LESS, FATAL, "%s %s, although %s does",
                   target_title(consultation->arena, application),
                   has_none ? "loaded no driver" : "could not open the GPU's node",
-                  application->untried ? "this shell" : "a worker in its conditions");
+                  application->untried ? "this shell" : "clinfo, with its settings,");
     EACH(node, program->refused)
         add_evidence(draft, "it was refused %s", *node);
     advise(draft,
@@ -75,36 +73,50 @@ static void check_what_it_got(struct consultation *consultation)
            "run it with LD_DEBUG=libs OCL_ICD_DEBUG=7 to see where it stops");
 }
 
-void check_application_first(struct consultation *consultation)
+static const char *doubt_about(struct arena *arena, const struct application *target)
+{
+    if (target->run && (target->program.use == USE_NONE || target->program.use == USE_LOADED))
+        return arena_printf(arena, "%s was not seen to use OpenCL", target->name);
+    if (target->run)
+        return arena_printf(arena, "no kernel of %s's own was seen to run", target->name);
+    return target->untried
+               ? arena_printf(arena, "no driver was tried as %s", target_title(arena, target))
+               : NULL;
+}
+
+void compare_with_shell(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
-    if (!application)
-        return;
-    add_application_account(consultation);
     enum opencl_use use = application->program.use;
+    consultation->doubt = doubt_about(consultation->arena, application);
+    add_target_checks(consultation);
     if (application->run && (use == USE_NONE || use == USE_LOADED)) {
         note_never_tried(consultation);
-        consultation->finished = true;
+        consultation->closed_topics |= TOPIC_MACHINE;
         return;
     }
+    struct cure cure = find_cure(consultation);
+    if (consultation->unanswered)
+        return;
     check_sought_loader(consultation);
     check_architecture(consultation);
     check_needs(consultation);
     check_enclosed_drivers(consultation);
-    check_adjustments(consultation);
+    explain_cure(consultation, &cure);
     if (!has_error(consultation))
         check_what_it_got(consultation);
-    consultation->finished = application->sight.by_kernel ||
-                             (has_error(consultation) && application->shell_sight.devices.count);
+    if (cure.depth == DEPTH_KERNEL ||
+        (has_error(consultation) && usable_in(&application->in_shell)))
+        consultation->closed_topics |= TOPIC_MACHINE;
     note_untried(consultation);
     EACH(draft, consultation->drafts) {
-        (*draft)->subject = about_the_target;
-        say_who_runs_it(*draft, application);
+        (*draft)->subject = NULL;
+        (*draft)->is_of_target = true;
     }
 }
 
 /* It has a device on which a kernel runs, and no GPU that it is kept from. */
-static bool works(const struct consultation *consultation)
+static bool works(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
     bool has_gpu = false;
@@ -114,16 +126,19 @@ static bool works(const struct consultation *consultation)
         has_broken_gpu |= device->is_gpu && !device->usable;
     }
     bool has_succeeded = application->run && !application->run->status;
-    return consultation->usable && !loses_what_matters(application) &&
+    return consultation->usable && !loses_what_matters(consultation) &&
            (!consultation->now.death_count || has_succeeded) &&
            (has_gpu || (!consultation->unserved && !has_broken_gpu));
 }
 
-static bool restores_a_shells_device(const struct draft *draft,
-                                     const struct application *application)
+static bool restores_a_shells_device(const struct consultation *consultation,
+                                     const struct draft *draft)
 {
-    EACH(device, application->shell_sight.devices)
-        if (draft->finding.verified && strstr(draft->finding.outcome, *device))
+    const struct seen_device *gained = draft->finding.verified && draft->after
+                                           ? device_lacking(draft->after, &consultation->now)
+                                           : NULL;
+    EACH(device, consultation->where.target->in_shell.devices)
+        if (gained && strcmp(gained->name, device->name) == 0)
             return true;
     return false;
 }
@@ -132,52 +147,46 @@ static bool restores_a_shells_device(const struct draft *draft,
  * unless it would bring a GPU. */
 static void demote_bystanders(struct consultation *consultation)
 {
-    const struct application *application = consultation->report->application;
     bool is_found = false;
     EACH(draft, consultation->drafts)
-        is_found |= !(*draft)->dropped && restores_a_shells_device(*draft, application);
+        is_found |= !(*draft)->dropped && restores_a_shells_device(consultation, *draft);
     EACH(each, consultation->drafts) {
         struct draft *draft = *each;
-        if (is_found && draft->gravity == OPTIONAL && !draft->gains_a_gpu && !draft->gained &&
-            !draft->blocked && !restores_a_shells_device(draft, application))
-            draft->gravity = HARMLESS;
+        if (is_found && draft->impact == OPTIONAL && !draft->gains_a_gpu && !draft->gained &&
+            !draft->blocked && !restores_a_shells_device(consultation, draft))
+            draft->impact = HARMLESS;
     }
 }
 
-void check_application_last(struct consultation *consultation)
+void weigh_for_target(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
-    if (!application)
-        return;
     size_t own_count = 0;
     EACH(draft, consultation->drafts)
-        own_count += (*draft)->subject == about_the_target;
+        own_count += (*draft)->is_of_target;
     bool is_working = works(consultation);
     demote_bystanders(consultation);
     for (size_t i = own_count; i < consultation->drafts.count; i++) {
         struct draft *draft = consultation->drafts.items[i];
-        if (!application->untried)
-            fit_fix(draft, application);
-        if (is_working)
-            draft->gravity = HARMLESS;
+        if (is_working && draft->id != F_DRIVER_INTERMITTENT)
+            draft->impact = HARMLESS;
         /* The first finding of its kind is the one that was worded for the target. */
         for (size_t own = 0; own < own_count; own++) {
             struct draft *earlier = consultation->drafts.items[own];
             if (earlier->id != draft->id || draft->dropped)
                 continue;
             if (severity_of(consultation, draft) == SEVERITY_ERROR)
-                earlier->gravity = FATAL;
+                earlier->impact = FATAL;
             draft->dropped = true;
         }
     }
-    if (loses_what_matters(application) && !has_error(consultation)) {
+    if (loses_what_matters(consultation) && !has_error(consultation)) {
         struct draft *draft = add_draft(consultation, F_APPLICATION_SEES_LESS, FATAL,
                                         "%s gets fewer devices than this shell, and no difference "
                                         "that was tried accounts for it",
                                         target_title(consultation->arena, application));
-        add_both_sights(draft, application);
-        advise(draft, "to ask for help, attach the report that --save adds to this command");
+        compare_devices(consultation, draft);
+        advise(draft, "to ask for help, run this again with --report in place of --doctor, and "
+                      "attach its output");
     }
-    if (!has_error(consultation))
-        check_own_failure(consultation);
 }

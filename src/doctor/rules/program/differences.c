@@ -1,241 +1,284 @@
-/* Rules about the differences from this shell that were seen to cost a target its devices. */
+/* Finds, by experiment, which few of many differences from this shell cost a target its devices. */
 #include "program.h"
 
 #include <string.h>
 
-static bool lacks_a_gpu_driver(const struct application *application)
+enum { MOST_CAUSES = 6, MOST_ENTRIES = 8 };
+
+const struct outcome *target_outcome(struct consultation *consultation)
 {
-    EACH(driver, application->shell_view.drivers)
-        if (driver->serves_gpu && !has_driver(&application->view, driver->library))
-            return true;
-    return false;
+    const struct application *target = consultation->where.target;
+    const struct outcome *found = &consultation->machine->as_found;
+    if (target->untried)
+        return NULL;
+    /* The listing gets round a driver that crashes, which a program cannot. */
+    const struct outcome *plain = found->failure_count || is_better(found, &target->in_shell)
+                                      ? outcome_with(consultation, (action_list){0}, DEPTH_LIST)
+                                      : NULL;
+    return plain ? plain : found;
 }
 
-/* For a difference that could not be tried. */
-static enum gravity gravity_of_suspect(const struct application *application,
-                                       const struct adjustment *change)
+bool loses_what_matters(struct consultation *consultation)
 {
-    const struct view *view = &application->view;
-    if (application->program.nodes.count || !application->shell_sight.devices.count)
-        return HARMLESS;
-    if (change->kind == ADJUST_DRIVER ||
-        (view->variable && strcmp(view->variable, change->subject) == 0))
-        return !has_driver(view, NULL)           ? FATAL
-               : lacks_a_gpu_driver(application) ? DOUBTFUL
-                                                 : HARMLESS;
-    bool names_no_device = !*change->found || has_word("-1 none void NoDevFiles", change->found);
-    return !change->unsets || names_no_device ? DOUBTFUL : HARMLESS;
+    const struct outcome *own = target_outcome(consultation);
+    const struct outcome *shell = &consultation->where.target->in_shell;
+    return own && ((usable_in(shell) && !usable_in(own)) ||
+                   (usable_gpus_in(shell) && !usable_gpus_in(own)));
 }
 
-static struct draft *open_draft(struct consultation *consultation, enum finding_id id,
-                                const struct adjustment *change)
+static bool gets_more(const struct outcome *before, const struct outcome *after)
 {
-    const struct application *application = consultation->report->application;
-    const struct sight *own = &application->sight;
-    /* PoCL needs a PATH to build a kernel, and a program that has not failed has built none. */
-    bool is_latent =
-        own->by_kernel && change->kind == ADJUST_VARIABLE && !change->is_set &&
-        !(application->run && application->run->status && !application->run->interrupted);
-    bool matters =
-        !is_latent && (!own->devices.count || (!own->gpus && application->with_changes.gpus));
-    enum gravity gravity = !own->known ? gravity_of_suspect(application, change)
-                           : matters   ? FATAL
-                                       : HARMLESS;
-    return add_draft(consultation, id, gravity, "%s", "");
+    return before && after && usable_in(after) && is_better(before, after);
 }
 
-static void close_draft(struct draft *draft, const struct application *application, bool is_alone)
+struct narrowing {
+    struct consultation *consultation;
+    struct experiment chosen; /* with the changes that are known to be needed */
+    const struct outcome *best;
+    unsigned end; /* of the range of differences that gave `best` */
+};
+
+static const struct outcome *outcome_after(const struct narrowing *narrowing, action_list actions)
 {
-    if (application->enclosure.kind)
-        add_evidence(draft, "it runs in %s", enclosure_text(application->enclosure.kind));
-    add_both_sights(draft, application);
-    add_restart(draft, application);
-    credit_sight(draft, application, &application->with_changes);
-    if (!is_alone && draft->finding.verified)
-        draft->finding.outcome =
-            arena_printf(draft->arena, "with the other fixes here, %s", draft->finding.outcome);
+    struct experiment experiment = narrowing->chosen;
+    experiment.actions = actions;
+    return outcome_in(narrowing->consultation, experiment);
 }
 
-static void add_setter(struct draft *draft, const char *variable, const struct setter *setter)
+static bool reaches_best(const struct narrowing *narrowing, action_list actions)
 {
-    if (setter->file)
-        add_evidence(draft, "%s is changed in %s, line %s", variable, setter->file,
-                     joined(draft->arena, &setter->lines, " and "));
+    const struct outcome *after = outcome_after(narrowing, actions);
+    return after && !is_better(after, narrowing->best);
 }
 
-static const char *setting_text(struct arena *arena, const struct adjustment *change, bool is_set,
-                                const char *value)
+static action_list with_range(const struct narrowing *narrowing, unsigned from)
 {
-    return !is_set ? arena_printf(arena, "no %s", change->subject)
-           : change->is_secret
-               ? arena_printf(arena, "%s (its value may be a secret)", change->subject)
-               : arena_printf(arena, "%s=%s", change->subject, value);
+    return with_action(
+        narrowing->consultation->arena, narrowing->chosen.actions,
+        (struct action){ACTION_UNDO_DIFFERENCES, .number = from, .count = narrowing->end - from});
 }
 
-static struct draft *explain_variable(struct consultation *consultation,
-                                      const struct adjustment *change)
+static bool is_enough_from(void *context, unsigned from)
+{
+    return reaches_best(context, with_range(context, from));
+}
+
+/* All at once can overshoot, as when the program needs one of its own variables. Returns where the
+ * range starts. */
+static unsigned find_a_start(struct narrowing *narrowing, const struct outcome *before)
+{
+    const struct difference_counts *counts =
+        &narrowing->consultation->where.target->differences[narrowing->chosen.actor];
+    unsigned rest = counts->loaders + counts->variables;
+    const unsigned ranges[][2] = {{0, counts->all}, {counts->loaders, rest}, {rest, counts->all}};
+    size_t unanswered = narrowing->consultation->unanswered;
+    for (size_t i = 0; i < COUNT_OF(ranges) && narrowing->consultation->unanswered == unanswered;
+         i++) {
+        narrowing->end = ranges[i][1];
+        const struct outcome *after =
+            ranges[i][0] < ranges[i][1]
+                ? outcome_after(narrowing, with_range(narrowing, ranges[i][0]))
+                : NULL;
+        if (gets_more(before, after)) {
+            narrowing->best = after;
+            return ranges[i][0];
+        }
+    }
+    return 0;
+}
+
+/* The last start from which the range is still enough is a difference that is needed. That one is
+ * kept, and the search goes on behind it. Leaves no actions unless it comes to an end. */
+static void choose_fewest(struct narrowing *narrowing, const struct outcome *before)
+{
+    struct consultation *consultation = narrowing->consultation;
+    struct experiment *chosen = &narrowing->chosen;
+    unsigned from = find_a_start(narrowing, before);
+    /* By chance, a variable that is no business of the report would be named in it. */
+    if (!narrowing->best || !is_steady(consultation, *chosen))
+        return;
+    size_t unanswered = consultation->unanswered;
+    while (from < narrowing->end && chosen->actions.count < MOST_CAUSES &&
+           bisect(consultation, is_enough_from, narrowing, from, narrowing->end, &from)) {
+        const struct action *needed =
+            name_change(consultation, chosen->actor, ACTION_UNDO_DIFFERENCES, from++);
+        if (!needed)
+            break;
+        chosen->actions = with_action(consultation->arena, chosen->actions, *needed);
+        if (reaches_best(narrowing, chosen->actions))
+            return;
+        if (consultation->unanswered > unanswered)
+            break;
+    }
+    chosen->actions = (action_list){0};
+}
+
+static bool is_about_a_list(const struct action *action)
+{
+    const char *name = action->subject;
+    return changes_a_value(action) && action->was && *action->was &&
+           (ends_with(name, "PATH") || has_word("LD_PRELOAD OCL_ICD_FILENAMES", name) ||
+            (strchr(action->was, ':') && *action->was == '/')) &&
+           strcmp(name, "OPENCL_VENDOR_PATH") != 0;
+}
+
+/* An action of that kind for each entry that `list` has and `other` lacks. */
+static action_list entry_actions(struct arena *arena, const struct action *whole,
+                                 enum action_kind kind, const char *list, const char *other)
+{
+    const char *separators = entry_separators(whole->subject);
+    string_list entries = split(arena, list ? list : "", separators);
+    string_list others = split(arena, other ? other : "", separators);
+    action_list actions = {0};
+    EACH(entry, entries) {
+        struct action action = *whole;
+        action.kind = kind;
+        action.value = *entry;
+        if (!list_has(&others, *entry))
+            LIST_ADD(arena, actions, action);
+    }
+    return actions;
+}
+
+/* A program may need its own entries, which no worker shows. So the change to a list that keeps
+ * most of them is the best. */
+static action_list least_change(const struct narrowing *narrowing, const struct action *whole,
+                                action_list others)
+{
+    struct arena *arena = narrowing->consultation->arena;
+    const action_list ways[] = {
+        entry_actions(arena, whole, ACTION_APPEND_ENTRY, whole->value, whole->was),
+        entry_actions(arena, whole, ACTION_PREPEND_ENTRY, whole->value, whole->was),
+        entry_actions(arena, whole, ACTION_DROP_ENTRY, whole->was, whole->value)};
+    size_t unanswered = narrowing->consultation->unanswered;
+    for (size_t way = 0; way < COUNT_OF(ways) && narrowing->consultation->unanswered == unanswered;
+         way++) {
+        for (size_t i = 0; i < ways[way].count && i < MOST_ENTRIES; i++)
+            if (reaches_best(narrowing, with_action(arena, others, ways[way].items[i])))
+                return one_action(arena, ways[way].items[i]);
+        if (ways[way].count && reaches_best(narrowing, with_actions(arena, others, ways[way])))
+            return ways[way];
+    }
+    return one_action(arena, *whole);
+}
+
+static action_list with_lists_kept(const struct narrowing *narrowing)
+{
+    struct arena *arena = narrowing->consultation->arena;
+    const action_list *chosen = &narrowing->chosen.actions;
+    action_list kept = {0};
+    EACH(action, *chosen) {
+        action_list later = {action + 1, (size_t)(action_end - action - 1)};
+        kept = with_actions(arena, kept,
+                            is_about_a_list(action)
+                                ? least_change(narrowing, action, with_actions(arena, kept, later))
+                                : one_action(arena, *action));
+    }
+    return kept;
+}
+
+static struct cure judge(struct consultation *consultation, struct experiment without,
+                         action_list actions)
+{
+    struct experiment with = without;
+    with.actions = with_actions(consultation->arena, without.actions, actions);
+    struct cure cure = {actions, without.depth, outcome_in(consultation, without),
+                        outcome_in(consultation, with),
+                        .as_bare_account = without.actor == ACTOR_BARE_ACCOUNT};
+    /* Format 1 has no run of the bare account without the groups. */
+    static const struct outcome nothing;
+    if (!cure.before && cure.as_bare_account && consultation->machine->tried_once)
+        cure.before = consultation->where.target->untried ? &nothing : target_outcome(consultation);
+    cure.is_confirmed =
+        gets_more(cure.before, cure.after) && both_are_steady(consultation, without, with);
+    return cure;
+}
+
+static struct cure search_at(struct consultation *consultation, enum experiment_depth depth,
+                             const struct outcome *own)
+{
+    const struct application *target = consultation->where.target;
+    struct narrowing narrowing = {consultation, {.depth = depth}, NULL, 0};
+    if (!gets_more(own, &target->in_shell))
+        return (struct cure){0};
+    if (!target->suspects.count)
+        choose_fewest(&narrowing, own);
+    action_list actions = target->suspects.count ? target->suspects : with_lists_kept(&narrowing);
+    struct cure cure = actions.count
+                           ? judge(consultation, (struct experiment){.depth = depth}, actions)
+                           : (struct cure){0};
+    return cure.is_confirmed ? cure : (struct cure){0};
+}
+
+/* The variables without which this shell loses a device. Each has the target's value in `was`. */
+static action_list needed_by_shell(struct consultation *consultation)
+{
+    const struct application *target = consultation->where.target;
+    struct narrowing narrowing = {consultation, {.actor = ACTOR_CLEAN_SHELL}, NULL, 0};
+    const struct outcome *clean = target->differences[ACTOR_CLEAN_SHELL].all
+                                      ? outcome_in(consultation, narrowing.chosen)
+                                      : NULL;
+    if (gets_more(clean, &target->in_shell))
+        choose_fewest(&narrowing, clean);
+    return narrowing.chosen.actions;
+}
+
+static struct experiment as_bare_account(action_list actions)
+{
+    return (struct experiment){.actions = actions, .actor = ACTOR_BARE_ACCOUNT};
+}
+
+struct cure try_groups(struct consultation *consultation)
+{
+    action_list groups = groups_lacking(consultation->arena, consultation->where.target);
+    size_t unanswered = consultation->unanswered;
+    action_list variables = groups.count ? needed_by_shell(consultation) : (action_list){0};
+    return groups.count && consultation->unanswered == unanswered
+               ? judge(consultation, as_bare_account(variables), groups)
+               : (struct cure){0};
+}
+
+/* No value of this shell's may reach what a target with other rights chose. So what it lacks is
+ * tried with its bare account. */
+static struct cure lend_variables(struct consultation *consultation)
 {
     struct arena *arena = consultation->arena;
-    const struct application *application = consultation->report->application;
-    struct draft *draft = open_draft(consultation, F_APPLICATION_VARIABLE, change);
-    bool is_certain = application->sight.known || draft->gravity == FATAL;
-    const struct sight *own = &application->sight;
-    const char *effect = own->by_kernel       ? "keeps it from running kernels"
-                         : !is_certain        ? "may cost it a device"
-                         : own->devices.count ? "costs it a device"
-                                              : "costs it every device";
-    draft->finding.summary =
-        arena_printf(arena, "%s runs %s %s, which %s", target_title(arena, application),
-                     !change->is_set  ? "without"
-                     : change->unsets ? "with"
-                                      : "with another value of",
-                     change->subject, effect);
-    /* This shell's own value is not shown to another account, which was tried with none. */
-    add_evidence(draft, "it has %s; this shell %s",
-                 setting_text(arena, change, change->is_set, change->found),
-                 change->unsets && !application->run
-                     ? "works without it"
-                     : arena_printf(arena, "has %s",
-                                    setting_text(arena, change, !change->unsets, change->wanted)));
-    add_setter(draft, change->subject, &change->setter);
-    bool has_no_command = change->is_secret && !change->unsets && !change->setter.file;
-    const char *where =
-        has_no_command ? "wherever it is started"
-                       : deliver_variable(draft, application, change->subject,
-                                          change->unsets ? NULL : change->wanted, &change->setter);
-    if (change->setter.file || change->unsets)
-        advise(draft, "%s %s %s", change->setter.file ? "stop changing" : "unset", change->subject,
-               where);
-    else
-        advise(draft, "set %s %s", setting_text(arena, change, true, change->wanted), where);
-    return draft;
-}
-
-static void add_link_in_place(struct draft *draft, const struct application *application,
-                              const struct adjustment *change)
-{
-    if (application->enclosure.kind < ENCLOSURE_CONTAINER)
-        add_command(draft,
-                    arena_printf(draft->arena, "%sln -sfb %s %s", change->needs_root ? "sudo " : "",
-                                 shell_quoted(draft->arena, change->wanted),
-                                 shell_quoted(draft->arena, change->subject)));
-}
-
-static void quote_linker(struct consultation *consultation, struct draft *draft)
-{
-    EACH(driver, consultation->report->application->shell_view.drivers) {
-        if (!driver->serves)
-            continue;
-        const struct outcome *alone = outcome_with(
-            consultation, only_library(draft->arena, driver->library), DEPTH_LIST, false);
-        if (alone && alone->load.code)
-            add_evidence(draft, "loading %s: %s", base_name(driver->library), alone->load.text);
+    action_list needed = needed_by_shell(consultation);
+    action_list has = groups_lacking(arena, consultation->where.target);
+    action_list lacks = {0};
+    EACH(action, needed) {
+        if (!action->is_targets_own)
+            has = with_action(arena, has, *action);
+        else if (is_about_a_list(action))
+            lacks = with_actions(
+                arena, lacks,
+                entry_actions(arena, action, ACTION_APPEND_ENTRY, action->value, action->was));
+        else
+            lacks = with_action(arena, lacks, *action);
     }
+    return lacks.count ? judge(consultation, as_bare_account(has), lacks) : (struct cure){0};
 }
 
-static struct draft *explain_library(struct consultation *consultation,
-                                     const struct adjustment *change)
+struct cure find_cure(struct consultation *consultation)
 {
-    const struct application *application = consultation->report->application;
-    bool is_loader = change->kind == ADJUST_LOADER;
-    struct draft *draft = open_draft(
-        consultation, is_loader ? F_APPLICATION_OWN_LOADER : F_APPLICATION_BUNDLED_LIBRARY, change);
-    draft->finding.summary =
-        arena_printf(draft->arena, "%s has its own %s, %s", target_title(draft->arena, application),
-                     base_name(change->subject),
-                     is_loader ? "which does not give it the system's drivers"
-                               : "with which the system's driver does not work");
-    add_evidence(draft, "in use: %s%s%s", change->subject, change->variable ? ", through " : "",
-                 change->variable ? change->variable : "");
-    add_evidence(draft, "the system's: %s", change->wanted);
-    if (!is_loader)
-        quote_linker(consultation, draft);
-    if (change->variable)
-        add_setter(draft, change->variable, &change->setter);
-    advise(draft,
-           "put a link to the system's copy in its place, which keeps the old file with a ~ at its "
-           "end; or start the program with LD_PRELOAD=%s",
-           change->wanted);
-    add_link_in_place(draft, application, change);
-    return draft;
-}
-
-static struct draft *explain_limit(struct consultation *consultation,
-                                   const struct adjustment *change)
-{
-    const struct application *application = consultation->report->application;
-    struct draft *draft = open_draft(consultation, F_APPLICATION_LIMIT, change);
-    string_list settings = {0};
-    LIST_ADD(draft->arena, settings, arena_printf(draft->arena, "%s=infinity", change->subject));
-    draft->finding.summary =
-        arena_printf(draft->arena, "%s has a resource limit that is too low for the driver",
-                     target_title(draft->arena, application));
-    add_evidence(draft, "its limit is %s=%s, which is lower than this shell's", change->subject,
-                 change->found);
-    advise(draft, "raise it where it is set: in a unit, or by ulimit %s in a script",
-           change->wanted);
-    if (application->unit.name)
-        add_drop_in(draft, &application->unit, &settings);
-    return draft;
-}
-
-static struct draft *explain_own_directory(struct consultation *consultation,
-                                           const struct adjustment *first)
-{
-    struct arena *arena = consultation->arena;
-    const struct application *application = consultation->report->application;
-    const struct view *view = &application->view;
-    const char *sudo = view->directory_needs_root ? "sudo " : "";
-    const char *directory = view->directory ? view->directory : "";
-    struct draft *draft = open_draft(consultation, F_APPLICATION_OWN_LOADER, first);
-    draft->finding.summary = arena_printf(
-        arena, "%s has its own OpenCL loader, which does not read the system's drivers",
-        target_title(arena, application));
-    add_evidence(draft, "it uses %s", loader_text(arena, &application->program));
-    add_evidence(draft, "that reads %s, which %s", directory,
-                 !view->directory_exists ? "does not exist"
-                 : view->drivers.count   ? "has other drivers"
-                                         : "has no .icd file");
-    if (!view->directory_exists)
-        add_command(draft,
-                    arena_printf(arena, "%smkdir -p %s", sudo, shell_quoted(arena, directory)));
-    EACH(change, application->changes) {
-        if (change->kind != ADJUST_DRIVER)
-            continue;
-        /* It may have a file of that name, for a build of its own. */
-        const char *name = base_name(change->subject);
-        EACH(own, view->drivers)
-            if (strcmp(base_name(own->file), name) == 0)
-                name = arena_printf(arena, "system-%s", name);
-        add_evidence(draft, "it lacks %s", change->subject);
-        add_command(draft, arena_printf(
-                               arena, "%sln -s %s %s", sudo, shell_quoted(arena, change->subject),
-                               shell_quoted(arena, arena_printf(arena, "%s/%s", directory, name))));
+    const struct application *target = consultation->where.target;
+    size_t unanswered = consultation->unanswered;
+    const struct outcome *own = target_outcome(consultation);
+    struct cure cure = search_at(consultation, DEPTH_LIST, own);
+    if (cure.actions.count || consultation->unanswered > unanswered)
+        return cure;
+    if (!own || gets_more(own, &target->in_shell)) {
+        cure = lend_variables(consultation);
+        cure.before = own;
     }
-    advise(draft, "link the system's .icd file into that folder%s",
-           application->program.conda_prefix
-               ? "; conda-forge's package ocl-icd-system does that for every driver"
-               : "");
-    return draft;
-}
-
-void check_adjustments(struct consultation *consultation)
-{
-    const struct application *application = consultation->report->application;
-    size_t drivers = 0;
-    EACH(change, application->changes)
-        drivers += change->kind == ADJUST_DRIVER;
-    bool is_alone = application->changes.count - drivers + (drivers > 0) == 1;
-    bool has_named_drivers = false;
-    EACH(change, application->changes) {
-        if (change->kind == ADJUST_DRIVER && !has_named_drivers)
-            close_draft(explain_own_directory(consultation, change), application, is_alone);
-        has_named_drivers |= change->kind == ADJUST_DRIVER;
-        if (change->kind == ADJUST_DRIVER)
-            continue;
-        close_draft(change->kind == ADJUST_VARIABLE ? explain_variable(consultation, change)
-                    : change->kind == ADJUST_LIMIT  ? explain_limit(consultation, change)
-                                                    : explain_library(consultation, change),
-                    application, is_alone);
+    if (!own) {
+        cure.is_confirmed &= !target->suspects.count;
+        cure.after = cure.is_confirmed ? cure.after : NULL;
+        cure.actions = with_actions(consultation->arena, target->suspects, cure.actions);
     }
+    if (!own || cure.actions.count || !usable_in(own) || consultation->unanswered > unanswered)
+        return cure;
+    const struct outcome *ran = outcome_with(consultation, (action_list){0}, DEPTH_KERNEL);
+    return ran && usable_in(ran) < usable_in(own) ? search_at(consultation, DEPTH_KERNEL, ran)
+                                                  : cure;
 }

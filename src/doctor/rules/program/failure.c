@@ -2,41 +2,54 @@
  * what the program itself does, or in when it did it. */
 #include "program.h"
 
-static void explain_clash(struct consultation *consultation, const struct application *application)
+struct clash {
+    struct consultation *consultation;
+    const struct outcome *without;
+};
+
+static action_list loading_first(struct arena *arena, unsigned count)
 {
-    struct arena *arena = consultation->arena;
-    struct draft *draft =
-        add_draft(consultation, F_APPLICATION_LIBRARY_CLASH, FATAL,
-                  "%s loads %s before OpenCL, and the driver fails beside that",
-                  target_title(arena, application), base_name(application->clashing_library));
-    add_evidence(draft, "a worker that loads the program's libraries up to %s gets %s",
-                 application->clashing_library, sight_text(arena, &application->with_clash));
-    add_evidence(draft, "without that one it gets %s", sight_text(arena, &application->sight));
-    advise(draft, "the two most likely share a library, such as LLVM; install builds of both that "
-                  "come from one source, or use another OpenCL driver for this program");
+    return one_action(arena, (struct action){ACTION_LOAD_FIRST, .count = count});
 }
 
-/* What programs are known to stumble over, where this machine has it. */
-static void add_leads(const struct consultation *consultation, struct draft *draft)
+static bool is_harmless(void *context, unsigned count)
 {
-    const struct outcome *now = &consultation->now;
-    bool has_gpu = false;
-    bool first_has_gpu = false;
-    EACH(device, now->devices) {
-        has_gpu |= device->is_gpu;
-        first_has_gpu |= device->is_gpu && !device->platform;
-    }
-    EACH(platform, now->platforms)
-        if (!platform->device_count)
-            add_evidence(draft,
-                         "some programs give up at a platform with no device, such as %s here; "
-                         "try without %s",
-                         platform->name, platform->icd ? platform->icd : "its .icd file");
-    if (!has_gpu)
-        add_evidence(draft, "no device here is a GPU, and many programs take nothing else");
-    else if (!first_has_gpu)
-        add_evidence(draft, "some programs look only at the first platform, and %s has no GPU",
-                     now->platforms.items[0].name);
+    const struct clash *clash = context;
+    const struct outcome *after = outcome_with(
+        clash->consultation, loading_first(clash->consultation->arena, count), DEPTH_LIST);
+    return !after || !is_better(after, clash->without);
+}
+
+/* A driver may be unable to share a process with a library of the program's, as Mesa's OpenGL and
+ * ROCm are where both set up one LLVM. */
+static bool check_clash(struct consultation *consultation, const struct application *target)
+{
+    struct arena *arena = consultation->arena;
+    unsigned count = (unsigned)target->early_libraries.count;
+    struct clash clash = {consultation, target_outcome(consultation)};
+    unsigned culprit;
+    if (!count || !clash.without || !usable_in(clash.without) || is_harmless(&clash, count) ||
+        !bisect(consultation, is_harmless, &clash, 0, count, &culprit))
+        return false;
+    struct experiment with = {.actions = loading_first(arena, culprit + 1)};
+    /* Some libraries cannot start outside their program, with or without a driver. */
+    const struct outcome *alone =
+        outcome_with(consultation, with_library(arena, with.actions, NULL), DEPTH_LIST);
+    const struct outcome *after = outcome_in(consultation, with);
+    if (!both_are_steady(consultation, with, (struct experiment){0}) || !after ||
+        (alone && alone->failure))
+        return false;
+    const char *library = target->early_libraries.items[culprit];
+    struct draft *draft = add_draft(consultation, F_APPLICATION_LIBRARY_CLASH, FATAL,
+                                    "%s loads %s before OpenCL, and the driver fails beside that",
+                                    target_title(arena, target), last_part(library));
+    add_evidence(draft, "with the program's libraries up to %s loaded first, clinfo gets %s",
+                 library, outcome_text(arena, after, DEPTH_LIST));
+    add_evidence(draft, "without that one it gets %s",
+                 outcome_text(arena, clash.without, DEPTH_LIST));
+    advise(draft, "the two most likely share a library, such as LLVM; install builds of both that "
+                  "come from one source, or use another OpenCL driver for this program");
+    return true;
 }
 
 static void explain_own_failure(struct consultation *consultation,
@@ -46,7 +59,7 @@ static void explain_own_failure(struct consultation *consultation,
     struct draft *draft = add_draft(
         consultation, F_APPLICATION_FAILED,
         program->crash || program->fork_failed ? DOUBTFUL : HARMLESS,
-        "%s %s after it asked for OpenCL, although a kernel runs in its conditions",
+        "%s %s after it asked for OpenCL, although a kernel runs with its settings",
         target_title(consultation->arena, application), program->crash ? "crashed" : "failed");
     advise(draft, "see its own messages; it may have turned the device down for its version, its "
                   "memory or its driver, or have failed over something else");
@@ -58,8 +71,6 @@ static void explain_own_failure(struct consultation *consultation,
         add_evidence(draft, "it forked after the drivers had started, and that child failed");
         advise(draft, "drivers seldom survive a fork, so this is probably the cause; have each "
                       "child start OpenCL itself (in Python, with the \"spawn\" start method)");
-    } else {
-        add_leads(consultation, draft);
     }
 }
 
@@ -81,18 +92,20 @@ static void check_start(struct consultation *consultation, const struct applicat
     }
     if (!draft)
         return;
+    if (draft->impact == DOUBTFUL)
+        consultation->doubt = "the process may have no device, though a new one would";
     advise(draft, "restart it, as most programs look only once; a service should start after the "
                   "GPU's driver");
-    add_restart(draft, application);
+    add_action(draft, (struct action){.kind = ACTION_RESTART});
 }
 
 void check_own_failure(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
     const struct program *program = &application->program;
-    if (application->clashing_library)
-        explain_clash(consultation, application);
-    else if (application->kind == TARGET_PROCESS)
+    if (has_error(consultation) || check_clash(consultation, application))
+        return;
+    if (application->kind == TARGET_PROCESS)
         check_start(consultation, application);
     else if ((program->failed || program->fork_failed) && application->run &&
              application->run->status && !application->untried && kernels_that_ran(consultation))

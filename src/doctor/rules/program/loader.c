@@ -32,7 +32,6 @@ static void advise_link(struct consultation *consultation, struct draft *draft,
                         const struct sought_name *sought, const char *loader)
 {
     struct arena *arena = draft->arena;
-    const struct application *application = consultation->report->application;
     bool is_there = sought->fault.code != FAULT_MISSING;
     if (is_there)
         advise(draft, "put a link to the system's loader in that file's place");
@@ -43,21 +42,18 @@ static void advise_link(struct consultation *consultation, struct draft *draft,
                development_package(consultation));
     else
         advise(draft, "link the system's loader to where it looks");
-    if (application->enclosure.kind >= ENCLOSURE_CONTAINER) {
-        add_evidence(draft, "the link belongs inside its sandbox or image");
-        return;
-    }
-    if (!sought->searched && !is_there)
-        add_command(draft, arena_printf(arena, "sudo mkdir -p %s",
-                                        shell_quoted(arena, directory_of(arena, sought->path))));
-    add_command(draft,
-                arena_printf(arena, "sudo ln -s%s %s %s", is_there ? "fb" : "",
-                             shell_quoted(arena, loader), shell_quoted(arena, sought->path)));
-    if (application->sight.devices.count) {
-        draft->finding.verified = true;
-        draft->finding.outcome = arena_printf(arena, "with that loader it gets %s",
-                                              sight_text(arena, &application->sight));
-    }
+    add_action(
+        draft,
+        (struct action){ACTION_LINK_LOADER, .subject = sought->path, .value = loader,
+                        .kept_as = is_there ? arena_printf(arena, "%s~", sought->path) : NULL,
+                        .new_folder =
+                            sought->searched || is_there ? NULL : folder_part(arena, sought->path),
+                        .needs_root = true});
+    /* Only the program itself could show that it then takes the link. */
+    const struct outcome *own = target_outcome(consultation);
+    if (own && usable_in(own))
+        add_evidence(draft, "with that loader it would get %s",
+                     outcome_text(arena, own, DEPTH_LIST));
 }
 
 void check_sought_loader(struct consultation *consultation)
@@ -88,7 +84,7 @@ static bool has_loaded_a_driver_like_ours(const struct application *application)
     bool has_all_gpu_drivers = true;
     EACH(driver, application->shell_view.drivers)
         has_all_gpu_drivers &= !driver->serves_gpu || list_has(&program->drivers, driver->library);
-    if (program->nodes.count || (application->shell_sight.gpus && has_all_gpu_drivers))
+    if (program->nodes.count || (usable_gpus_in(&application->in_shell) && has_all_gpu_drivers))
         return true;
     /* Its own build of a driver may be registered under another name. */
     EACH(loaded, program->drivers) {
@@ -99,7 +95,7 @@ static bool has_loaded_a_driver_like_ours(const struct application *application)
         if (!is_ours)
             return true;
     }
-    return !application->shell_sight.gpus && program->drivers.count;
+    return !usable_gpus_in(&application->in_shell) && program->drivers.count;
 }
 
 void check_architecture(struct consultation *consultation)
@@ -121,7 +117,7 @@ void check_architecture(struct consultation *consultation)
         if (driver->serves && !list_has(&program->drivers, driver->library))
             add_evidence(draft, "%s names %s, which it did not load", driver->file,
                          driver->library);
-    add_both_sights(draft, application);
+    compare_devices(consultation, draft);
     advise(draft,
            "use a build of the program for %s, or install the %s for %s too (Debian's packages "
            "end in :i386 or :armhf, and Fedora's in .i686); an .icd file that names its library "
@@ -137,12 +133,12 @@ static void advise_on_enclosed_drivers(struct draft *draft, const struct enclosu
                "a Flatpak cannot load the host's drivers: it needs its runtime's extension "
                "for this GPU (org.freedesktop.Platform.GL.*), which for NVIDIA must have the "
                "host's version; or use a build that is not a Flatpak");
-        add_command(draft, "flatpak update");
+        add_action(draft, (struct action){ACTION_RUN, .subject = "flatpak update"});
     } else if (enclosure->kind == ENCLOSURE_SNAP) {
         advise(draft, "a snap has only the drivers that it brings, and NVIDIA's through the opengl "
                       "interface; if that is not enough, use a build that is not a snap");
-        add_command(draft, arena_printf(draft->arena, "sudo snap connect %s:opengl",
-                                        shell_quoted(draft->arena, enclosure->name)));
+        remedy_as_root(draft, arena_printf(draft->arena, "snap connect %s:opengl",
+                                           shell_quoted(draft->arena, enclosure->name)));
     } else if (enclosure->kind == ENCLOSURE_CONTAINER) {
         advise(draft, "install the loader (ocl-icd) and the GPU's OpenCL driver in the container's "
                       "image; NVIDIA's comes with --gpus all, but its nvidia.icd does not");
@@ -152,23 +148,15 @@ static void advise_on_enclosed_drivers(struct draft *draft, const struct enclosu
     }
 }
 
-bool has_driver(const struct view *view, const char *library)
-{
-    EACH(driver, view->drivers)
-        if (driver->found &&
-            (!library || strcmp(base_name(driver->library), base_name(library)) == 0))
-            return true;
-    return false;
-}
-
 void check_enclosed_drivers(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
-    const struct view *view = &application->view;
-    bool is_untried = !application->sight.known;
+    const struct loader_view *view = &application->view;
+    bool is_untried = application->untried;
     if (!application->enclosure.kind || !view->known || view->loader_is_driver ||
         application->program.nodes.count || (is_untried && view->variable) ||
-        (!is_untried && (!loses_what_matters(application) || application->changes.count)))
+        (!is_untried &&
+         (!loses_what_matters(consultation) || find_cure(consultation).actions.count)))
         return;
     bool has_none = !view->loader || !has_driver(view, NULL);
     string_list lacking = {0};
@@ -189,6 +177,6 @@ void check_enclosed_drivers(struct consultation *consultation)
     EACH(driver, view->drivers)
         add_evidence(draft, "there, %s names %s%s", driver->file, driver->library,
                      driver->found ? "" : ", which is not found");
-    add_both_sights(draft, application);
+    compare_devices(consultation, draft);
     advise_on_enclosed_drivers(draft, &application->enclosure);
 }

@@ -1,51 +1,58 @@
-/* What the rules about a command, a process or a user share. */
-#ifndef CLINFO_DOCTOR_APPLICATION_RULES_H
-#define CLINFO_DOCTOR_APPLICATION_RULES_H
+/* Rules about a command, a process or a user. */
+#ifndef CLINFO_RULES_PROGRAM_H
+#define CLINFO_RULES_PROGRAM_H
 
 #include "../rules.h"
-#include "clinfo/application.h"
 
-/* application_account.c */
-void add_application_account(struct consultation *consultation);
-/* What findings call it, such as "python3" or "user jellyfin". */
-const char *target_title(struct arena *arena, const struct application *application);
-const char *sight_text(struct arena *arena, const struct sight *sight);
-const char *enclosure_text(enum enclosure_kind kind);
-/* Which libOpenCL it has, and why that one. */
-const char *loader_text(struct arena *arena, const struct program *program);
-/* It was seen to have no device, or no GPU, where this shell has one. */
-bool loses_what_matters(const struct application *application);
-/* Sets this shell's devices beside the target's. */
-void add_both_sights(struct draft *draft, const struct application *application);
-/* Says what trying the fix gave. */
-void credit_sight(struct draft *draft, const struct application *application,
-                  const struct sight *after);
+void compare_with_shell(struct consultation *consultation);
+void weigh_for_target(struct consultation *consultation);
+void check_own_failure(struct consultation *consultation);
 
-/* application_fixes.c: the commands that make a change reach this target. */
-/* `settings` are lines of a unit's [Service] section. */
-void add_drop_in(struct draft *draft, const struct unit *unit, const string_list *settings);
-/* Where there is a command for it. */
-void add_restart(struct draft *draft, const struct application *application);
-/* A NULL value unsets it. Returns where that is to be done, in words. `setter` may be NULL. */
-const char *deliver_variable(struct draft *draft, const struct application *application,
-                             const char *name, const char *value, const struct setter *setter);
-
-/* Rewords a fix that one of the doctor's other rules wrote for this shell. */
-void fit_fix(struct draft *draft, const struct application *application);
-/* Commands with no sudo were found to be within the target's rights, which may not be the reader's.
- */
-void say_who_runs_it(struct draft *draft, const struct application *application);
-
-/* application_loader.c: whether a registered driver of that file name is there; or with NULL, any.
- */
-bool has_driver(const struct view *view, const char *library);
-
-/* The rules. */
+/* The parts of compare_with_shell(). */
+void add_target_checks(struct consultation *consultation);
 void check_sought_loader(struct consultation *consultation);
 void check_architecture(struct consultation *consultation);
 void check_needs(struct consultation *consultation);
 void check_enclosed_drivers(struct consultation *consultation);
-void check_adjustments(struct consultation *consultation);
-void check_own_failure(struct consultation *consultation);
+
+/* Changes that give the target more. `before` is NULL if it could not be tried, and `after` if they
+ * could not. */
+struct cure {
+    action_list actions;
+    enum experiment_depth depth;
+    const struct outcome *before;
+    const struct outcome *after;
+    bool is_confirmed;
+    bool as_bare_account;
+};
+
+/* ---- differences.c ---- */
+
+/* What the target gets, or NULL if it could not be tried. */
+const struct outcome *target_outcome(struct consultation *consultation);
+/* It was seen to have no device, or no GPU, where this shell has one. */
+bool loses_what_matters(struct consultation *consultation);
+/* The fewest of its differences from this shell that cost it something; it may have no actions. */
+struct cure find_cure(struct consultation *consultation);
+/* Tries the target's bare account with the groups that it lacks. */
+struct cure try_groups(struct consultation *consultation);
+
+/* ---- changes.c ---- */
+
+void explain_cure(struct consultation *consultation, const struct cure *cure);
+/* Says what trying the draft's fix gave. */
+void credit_cure(struct draft *draft, const struct cure *cure);
+
+/* ---- words.c ---- */
+
+const char *outcome_text(struct arena *arena, const struct outcome *outcome,
+                         enum experiment_depth depth);
+const char *enclosure_text(enum enclosure_kind kind);
+/* Which libOpenCL it has, and why that one. */
+const char *loader_text(struct arena *arena, const struct program *program);
+/* Sets this shell's devices beside the target's. */
+void compare_devices(struct consultation *consultation, struct draft *draft);
+/* Whether a registered driver of that file name is there; or with NULL, any. */
+bool has_driver(const struct loader_view *view, const char *library);
 
 #endif

@@ -1,5 +1,5 @@
 /* The rule about drivers that are registered more than once. */
-#include "../causes.h"
+#include "registration.h"
 
 #include <string.h>
 
@@ -59,10 +59,8 @@ static struct draft *explain_duplicate(struct consultation *consultation,
     if (listed_twice)
         add_evidence(draft, "so its platform and devices are listed twice");
     advise(draft, driver->facts->file.path ? "set the file aside" : "correct the variable");
-    if (driver->facts->disable.path && driver->facts->disable.kept_as) {
-        draft->edit = driver->facts->disable;
-        draft->finding.commands = edit_commands(draft->arena, &draft->edit);
-    }
+    if (driver->facts->disable.subject)
+        add_action(draft, driver->facts->disable);
     draft->goal = GOAL_FEWER_PLATFORMS;
     return draft;
 }
@@ -79,23 +77,23 @@ void check_duplicates(struct consultation *consultation)
             keepers[groups[i]] = i;
     /* One experiment, with each driver once, speaks for them all. */
     struct draft proof = {
-        .arena = arena, .goal = GOAL_FEWER_PLATFORMS, .remedy.replaces_drivers = true};
+        .arena = arena, .goal = GOAL_FEWER_PLATFORMS, .staging = only_library(arena, NULL)};
     for (size_t i = 0; i < count; i++)
         if (keepers[groups[i]] == i && is_registered(&drivers[i]) && drivers[i].platform &&
             !dies_while_listing(drivers[i].failure))
-            LIST_ADD(arena, proof.remedy.libraries, drivers[i].facts->file.library);
+            proof.staging = with_library(arena, proof.staging, drivers[i].facts->file.library);
     bool tried = false;
     for (size_t i = 0; i < count; i++) {
         if (keepers[groups[i]] == i)
             continue;
         struct draft *draft =
             explain_duplicate(consultation, &drivers[i], &drivers[keepers[groups[i]]]);
-        if (draft->gravity == HARMLESS || !draft->edit.path)
+        if (draft->impact == HARMLESS || !edit_of(draft))
             continue;
         if (!tried)
             try_remedy(consultation, &proof);
         tried = true;
         draft->finding.outcome = proof.finding.outcome;
-        draft->edit_suffices = draft->finding.verified = proof.finding.verified;
+        draft->suffices = draft->finding.verified = proof.finding.verified;
     }
 }

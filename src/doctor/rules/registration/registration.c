@@ -1,5 +1,6 @@
 /* Rules about .icd files that are broken. */
-#include "../causes.h"
+#include "registration.h"
+#include "../driver/driver.h"
 
 #include <string.h>
 
@@ -25,36 +26,15 @@ static struct draft *add_file_draft(struct consultation *consultation, enum find
     return draft;
 }
 
-void set_aside(struct consultation *consultation, struct draft *draft,
-               const struct driver_case *driver)
-{
-    const struct edit *edit = &driver->facts->disable;
-    if (consultation->machine->windows) {
-        windows_disable(consultation, draft, driver);
-        return;
-    }
-    if (!draft->finding.advice)
-        advise(draft, driver->facts->file.path ? "set the file aside" : "correct the variable");
-    if (!edit->path || !edit->kept_as)
-        return;
-    remedy_by_edit(consultation, draft, *edit, driver);
-    if (draft->goal != GOAL_DEVICE)
-        try_remedy(consultation, draft);
-}
-
-bool works_alone(const struct driver_case *driver)
-{
-    return driver->alone && usable_in(driver->alone);
-}
-
-struct driver_case *replacement_for(const struct consultation *consultation,
-                                    const struct driver_case *lost)
+/* The library that a registration which leads nowhere was most likely meant to name. */
+static struct driver_case *replacement_for(const struct consultation *consultation,
+                                           const struct driver_case *lost)
 {
     struct driver_case *best = NULL;
     EACH(driver, consultation->drivers) {
         const struct driver *facts = driver->facts;
         bool alike =
-            strcmp(base_name(facts->file.library), base_name(lost->facts->file.library)) == 0 ||
+            strcmp(last_part(facts->file.library), last_part(lost->facts->file.library)) == 0 ||
             (driver->family == lost->family && lost->family != FAMILY_OTHER);
         if (facts->origin == ORIGIN_SEARCH && facts->path && alike &&
             facts->binary.state == BINARY_USABLE &&
@@ -71,16 +51,16 @@ static void rewrite_as(struct consultation *consultation, struct draft *draft,
 {
     const char *real = *driver->facts->real_path ? driver->facts->real_path : library;
     const struct draft *earlier = draft_about(consultation, real);
-    if (earlier && earlier->edit.path) {
-        add_evidence(draft, "%s is for the same library", earlier->edit.path);
+    if (earlier && edit_of(earlier)) {
+        add_evidence(draft, "%s is for the same library", edit_of(earlier)->subject);
         draft->finding.advice = NULL;
         draft->blocked = 0;
         draft->blocks_cpu_driver = false;
         set_aside(consultation, draft, file);
         return;
     }
-    struct edit edit = file->facts->rewrite;
-    edit.library = library;
+    struct action edit = file->facts->rewrite;
+    edit.value = library;
     draft->subject = real;
     remedy_by_edit(consultation, draft, edit, file);
     if (driver->facts->trusted && driver->facts->binary.state == BINARY_USABLE)
@@ -139,8 +119,7 @@ static void explain_unreadable(struct consultation *consultation, const struct d
     }
     draft->blocks_cpu_driver = true;
     advise(draft, "let every user read it");
-    add_command(draft, arena_printf(draft->arena, "sudo chmod a+r %s",
-                                    shell_quoted(draft->arena, file->path)));
+    remedy_by_mode(draft, "a+r", file->path, true);
 }
 
 static void check_registered(struct consultation *consultation, struct driver_case *driver)
@@ -175,10 +154,8 @@ void check_registrations(struct consultation *consultation)
                                         registry->directory);
         add_evidence(draft, "%s", registry->directory_fault.text);
         advise(draft, "let every user read it");
-        add_command(draft,
-                    arena_printf(arena, "sudo chmod a+rx %s %s",
-                                 shell_quoted(arena, directory_of(arena, registry->directory)),
-                                 shell_quoted(arena, registry->directory)));
+        remedy_by_mode(draft, "a+rx", folder_part(arena, registry->directory), true);
+        remedy_by_mode(draft, "a+rx", registry->directory, true);
         draft->blocked = consultation->unserved;
         return;
     }
@@ -187,7 +164,4 @@ void check_registrations(struct consultation *consultation)
         EACH(driver, consultation->drivers)
             if (driver->facts->origin == ORIGIN_REGISTERED && driver->facts->file.is_link == links)
                 check_registered(consultation, driver);
-    EACH(driver, consultation->drivers)
-        if (driver->facts->origin != ORIGIN_REGISTERED && driver->facts->path)
-            check_unregistered(consultation, driver);
 }

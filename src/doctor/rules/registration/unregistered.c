@@ -1,5 +1,6 @@
 /* Rules about drivers that are installed, and that the loader is not told of. */
-#include "../causes.h"
+#include "../driver/driver.h"
+#include "registration.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static bool is_wanted(const struct consultation *consultation, const struct driv
     return !consultation->usable && !family->needs_gpu;
 }
 
-void check_unregistered(struct consultation *consultation, struct driver_case *driver)
+static void check_unregistered(struct consultation *consultation, struct driver_case *driver)
 {
     const struct driver *facts = driver->facts;
     const struct registry *registry = &consultation->machine->registry;
@@ -88,10 +89,10 @@ void check_unregistered(struct consultation *consultation, struct driver_case *d
                      registry->directory);
     if (registry->variable)
         add_evidence(draft, "%s tells the loader where to look", registry->variable);
-    advise(draft, facts->addition.path ? "register it"
-                                       : "point the loader at a directory, and register it there");
-    if (facts->addition.library)
-        remedy_by_edit(consultation, draft, facts->addition, NULL);
+    advise(draft, facts->addition.subject
+                      ? "register it"
+                      : "point the loader at a directory, and register it there");
+    remedy_by_edit(consultation, draft, facts->addition, NULL);
     if (!works_alone(driver))
         add_evidence(draft, "the library: %s", driver_state(consultation, driver));
     if (!facts->trusted) {
@@ -102,4 +103,14 @@ void check_unregistered(struct consultation *consultation, struct driver_case *d
     if (!works_alone(driver))
         advise(draft, "register it; that alone will not bring a device");
     follow_driver(consultation, driver, facts->path, draft);
+}
+
+void check_unregistered_drivers(struct consultation *consultation)
+{
+    /* A folder that cannot be read may well name them. */
+    if (consultation->machine->registry.directory_fault.code == FAULT_DENIED)
+        return;
+    EACH(driver, consultation->drivers)
+        if (driver->facts->origin != ORIGIN_REGISTERED && driver->facts->path && !driver->explained)
+            check_unregistered(consultation, driver);
 }

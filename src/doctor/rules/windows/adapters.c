@@ -4,23 +4,6 @@
 /* Device Manager's codes. */
 enum { PROBLEM_DISABLED = 22, PROBLEM_NO_DRIVER = 28 };
 
-static void check_hiding_variables(struct consultation *consultation)
-{
-    struct arena *arena = consultation->arena;
-    EACH(variable, consultation->machine->variables) {
-        const struct known_variable *known = known_variable_named(variable->name);
-        if (!known || known->role != VARIABLE_HIDES_DEVICES)
-            continue;
-        struct draft *draft = add_draft(consultation, F_VARIABLE_HIDES_DEVICES, BROKEN,
-                                        "%s hides a device", known->name);
-        add_evidence(draft, "%s=%s", known->name, variable->value);
-        advise(draft, "remove the variable; in a Command Prompt, this lasts until it is closed");
-        add_command(draft, arena_printf(arena, "set \"%s=\"", known->name));
-        draft->remedy = with_variable(arena, draft->remedy, known->name);
-        draft->dropped = !try_remedy(consultation, draft);
-    }
-}
-
 static bool explain_state(struct consultation *consultation, const struct gpu *gpu)
 {
     const struct adapter *adapter = adapter_of_gpu(consultation, gpu);
@@ -72,12 +55,13 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     EACH(driver, consultation->drivers) {
         if (!is_its_driver(consultation, driver, gpu))
             continue;
-        draft = draft ? draft
-                      : add_gpu_draft(consultation, F_GPU_NOT_SERVED, gpu,
-                                      "no driver offers this GPU, and no known cause fits");
+        draft =
+            draft ? draft
+                  : add_gpu_draft(consultation, F_GPU_NOT_SERVED, gpu, "no driver offers this GPU");
+        draft->lacks_cause = true;
         add_case_evidence(consultation, draft, driver);
         advise(draft, "install the display driver's latest version that supports this GPU; to ask "
-                      "for help, attach the report from clinfo --save");
+                      "for help, attach the output of clinfo --report");
     }
     if (!draft)
         explain_no_opencl(consultation, gpu);
@@ -103,9 +87,7 @@ static void check_any_driver(struct consultation *consultation)
 void check_windows_adapters(struct consultation *consultation)
 {
     const struct machine *machine = consultation->machine;
-    if (consultation->unserved || !consultation->usable)
-        check_hiding_variables(consultation);
-    gpu_set open = consultation->unserved & ~accounted_for(consultation, true);
+    gpu_set open = consultation->unserved & ~settled_gpus(consultation);
     gpu_set explained = accounted_for(consultation, false);
     EACH(gpu, machine->gpus)
         if ((open & GPU_BIT(machine, gpu)) && !explain_state(consultation, gpu) &&

@@ -42,10 +42,10 @@ gpu_set adapters_for(const struct consultation *consultation, const struct drive
 }
 
 struct draft *add_dll_draft(struct consultation *consultation, enum finding_id id,
-                            enum gravity gravity, struct driver_case *driver, const char *summary)
+                            enum impact impact, struct driver_case *driver, const char *summary)
 {
     const struct registration *registration = registration_of(consultation, driver);
-    struct draft *draft = add_draft(consultation, id, gravity, "%s", summary);
+    struct draft *draft = add_draft(consultation, id, impact, "%s", summary);
     draft->subject = registration->dll.path;
     draft->blocked = adapters_for(consultation, driver);
     draft->blocks_cpu_driver = !families[driver->family].needs_gpu;

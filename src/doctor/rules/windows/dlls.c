@@ -59,7 +59,7 @@ static void explain_bad_file(struct consultation *consultation, struct driver_ca
     if (binary->state != BINARY_FOREIGN)
         advise(draft, "reinstall the driver");
     else if (consultation->usable && !(draft->blocked & consultation->unserved))
-        draft->gravity = HARMLESS;
+        draft->impact = HARMLESS;
     else
         advise(draft, "install the driver's build for %s; 32-bit drivers belong in %s", own,
                VENDORS_KEY_32);
@@ -88,11 +88,10 @@ static void explain_imports(struct consultation *consultation, struct driver_cas
                       : "reinstall the driver, with all that it needs");
     if (!first->found_in || !driver->facts->trusted)
         return;
-    advise(draft, "put that folder on PATH; in a Command Prompt, this lasts until it is closed");
-    add_command(draft, extend_path_command(arena, first->found_in));
-    draft->remedy =
-        with_variable(arena, with_library(arena, safe_drivers(consultation, NULL), dll->path),
-                      arena_printf(arena, "PATH=%s", first->found_in));
+    advise(draft, "put that folder on PATH");
+    add_action(draft,
+               (struct action){ACTION_PREPEND_ENTRY, .subject = "PATH", .value = first->found_in});
+    draft->staging = with_library(arena, safe_drivers(consultation, NULL), dll->path);
     try_remedy(consultation, draft);
 }
 

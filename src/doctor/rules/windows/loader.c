@@ -29,8 +29,8 @@ static void advise_uncovering(struct consultation *consultation, struct draft *d
                               const struct dll_facts *taken, const struct dll_facts *hidden)
 {
     advise(draft, "rename it, so that programs in that folder get the one in System32");
-    add_command(draft, rename_command(draft->arena, taken->path, "OpenCL.dll.off"));
-    draft->remedy.loader = hidden->path;
+    add_action(draft, (struct action){ACTION_UNCOVER_LOADER, .subject = taken->path,
+                                      .value = hidden->path});
     try_remedy(consultation, draft);
 }
 
@@ -40,11 +40,11 @@ static void advise_restoring(struct consultation *consultation, struct draft *dr
     advise(draft, "install the display driver from the GPU's maker, which brings OpenCL.dll");
     if (!windows->spare_loader)
         return;
-    add_command(draft,
-                copy_command(draft->arena, windows->spare_loader,
-                             arena_printf(draft->arena, "%s\\OpenCL.dll", windows->system_folder)));
-    advise_as_administrator(draft, "reinstall the display driver, or copy the loader that it has");
-    draft->remedy.loader = windows->spare_loader;
+    add_action(draft, (struct action){ACTION_LINK_LOADER,
+                                      .subject = arena_printf(draft->arena, "%s\\OpenCL.dll",
+                                                              windows->system_folder),
+                                      .value = windows->spare_loader, .needs_root = true});
+    advise(draft, "reinstall the display driver, or copy the loader that it has");
     try_remedy(consultation, draft);
 }
 
@@ -95,7 +95,7 @@ static void explain_vendor_loader(struct consultation *consultation, const struc
 static void explain_wine(struct consultation *consultation)
 {
     static const char fact[] = "wine's OpenCL.dll passes calls to the drivers of the system below";
-    LIST_ADD(consultation->arena, consultation->checked, fact);
+    add_check(consultation, CHECK_FACT, "%s", fact);
     if (consultation->now.devices.count)
         return;
     struct draft *draft =
@@ -122,7 +122,8 @@ void check_windows_loader(struct consultation *consultation)
 {
     const char *error = text_of(&consultation->report->root, P_LOADER_ERROR, NULL);
     const struct dll_facts *taken = loader_taken(consultation);
-    consultation->loader_unusable = error || (taken && !taken->reads_vendors);
+    if (error || (taken && !taken->reads_vendors))
+        consultation->closed_topics |= TOPIC_DRIVERS;
     if (error && taken)
         explain_unusable_loader(consultation, taken, error);
     else if (error)

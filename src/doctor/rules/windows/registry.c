@@ -19,27 +19,28 @@ static bool has_sound_namesake(const struct consultation *consultation,
 static void add_removal(struct draft *draft, const struct registration *registration)
 {
     if (registration->source == SOURCE_VENDORS)
-        add_command(draft,
-                    delete_value_command(draft->arena, registration->key, registration->name));
+        add_action(draft, (struct action){ACTION_DELETE_VALUE, .subject = registration->key,
+                                          .value = registration->name, .needs_root = true});
 }
 
 /* Registers the DLL, in the adapter's key if that is where it was meant to be. */
 static void remedy_by_value(struct consultation *consultation, struct draft *draft,
                             const struct driver_case *driver, const char *advice)
 {
-    struct arena *arena = draft->arena;
     const struct registration *registration = registration_of(consultation, driver);
     const char *dll = registration->dll.path;
     if (strcmp(registration->name, dll) != 0)
         add_removal(draft, registration);
-    add_command(draft, registration->source == SOURCE_ADAPTER &&
-                               registration->passed_over != PASSED_OLD_LOADER
-                           ? adapter_command(arena, registration->key, dll)
-                           : vendors_command(arena, dll, 0));
-    advise_as_administrator(draft, driver->facts->trusted
-                                       ? advice
-                                       : "make sure that the DLL is genuine, and then register it");
-    draft->remedy = with_library(arena, safe_drivers(consultation, driver), dll);
+    bool in_adapter =
+        registration->source == SOURCE_ADAPTER && registration->passed_over != PASSED_OLD_LOADER;
+    remedy_by_edit(consultation, draft,
+                   (struct action){ACTION_REGISTER_DRIVER,
+                                   .subject = in_adapter ? registration->key : VENDORS_KEY,
+                                   .value = dll, .needs_root = true},
+                   driver);
+    advise(draft, "%s",
+           driver->facts->trusted ? advice
+                                  : "make sure that the DLL is genuine, and then register it");
     if (!driver->facts->trusted)
         add_evidence(draft, "it was not tried, as a user who is no administrator could change it");
 }
@@ -64,15 +65,15 @@ static void explain_stale(struct consultation *consultation, struct driver_case 
     if (has_sound_namesake(consultation, registration)) {
         draft->blocked = 0;
         draft->blocks_cpu_driver = false;
-        advise_as_administrator(draft, "another copy is registered, so this name can go");
+        advise(draft, "another copy is registered, so this name can go");
     } else if (registration->dll.path && registration->source != SOURCE_VARIABLE) {
         add_evidence(draft, "the DLL is %s", registration->dll.path);
         remedy_by_value(consultation, draft, driver, "name the DLL where it is now");
         try_if_trusted(consultation, draft, driver);
     } else {
-        advise_as_administrator(draft, is_of_an_adapter(registration)
-                                           ? "reinstall the display driver"
-                                           : "reinstall that driver, or else remove its name");
+        advise(draft, "%s",
+               is_of_an_adapter(registration) ? "reinstall the display driver"
+                                              : "reinstall that driver, or else remove its name");
     }
 }
 
@@ -124,13 +125,15 @@ static void explain_malformed(struct consultation *consultation, struct driver_c
         remedy_by_value(consultation, draft, driver, "write the value anew");
     } else {
         add_removal(draft, registration);
-        advise_as_administrator(draft, "remove the value");
-        draft->remedy = safe_drivers(consultation, NULL);
+        advise(draft, "remove the value");
+        draft->staging = safe_drivers(consultation, NULL);
     }
+    if (names_a_driver)
+        draft->staging = with_library(draft->arena, draft->staging, registration->dll.path);
     EACH(name, hidden) {
         add_evidence(draft, "it hides %s, as data of over 4 bytes ends the loader's reading",
                      *name);
-        draft->remedy = with_library(draft->arena, draft->remedy, *name);
+        draft->staging = with_library(draft->arena, draft->staging, *name);
     }
     if (names_a_driver)
         try_if_trusted(consultation, draft, driver);
@@ -252,19 +255,4 @@ void check_windows_registry(struct consultation *consultation)
     }
     EACH(driver, consultation->drivers)
         check_registration(consultation, driver);
-}
-
-void windows_disable(struct consultation *consultation, struct draft *draft,
-                     const struct driver_case *driver)
-{
-    const struct registration *registration = registration_of(consultation, driver);
-    advise(draft, "reinstall or upgrade that driver");
-    /* An adapter's value has no switch, and its next driver would write it again. */
-    if (registration->source != SOURCE_VENDORS)
-        return;
-    add_command(draft, vendors_command(draft->arena, registration->name, 1));
-    advise_as_administrator(draft, "reinstall or upgrade that driver; until then, switch it off, "
-                                   "so that the others can be used");
-    draft->remedy = safe_drivers(consultation, driver);
-    try_remedy(consultation, draft);
 }

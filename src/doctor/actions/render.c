@@ -1,0 +1,97 @@
+/* Takes a fix through the renderers. */
+#include "rendering.h"
+
+#include <string.h>
+
+static bool is_edit(const struct action *action)
+{
+    return action->kind == ACTION_REGISTER_DRIVER || action->kind == ACTION_SET_ASIDE;
+}
+
+static bool is_out_of_reach(const struct surroundings *where, const struct action *edit)
+{
+    const struct system_facts *system = &where->machine->system;
+    return edit->is_read_only ||
+           (edit->needs_root &&
+            (is_sealed(where) ||
+             (!system->is_root && (system->scheduler || !*root_prefix(system)))));
+}
+
+/* Who cannot edit the loader's folder can name another. That is how the fix was tried, too. */
+static action_list in_own_folder(struct arena *arena, const struct surroundings *where,
+                                 action_list actions)
+{
+    const struct machine *machine = where->machine;
+    const struct registry *registry = &machine->registry;
+    const struct action *edit = NULL;
+    EACH(action, actions)
+        if (is_edit(action) && action->subject && registry->directory &&
+            starts_with(action->subject, registry->directory) && is_out_of_reach(where, action))
+            edit = action;
+    if (!edit || !registry->loader.reads_variables || *machine->system.home != '/' ||
+        is_enclosed(where))
+        return actions;
+    const char *folder = arena_printf(arena, "%s/.config/OpenCL/vendors", machine->system.home);
+    action_list fitted = one_action(
+        arena, (struct action){ACTION_USE_OWN_VENDORS, .subject = folder, .was = edit->subject});
+    EACH(action, actions) {
+        if (action != edit)
+            LIST_ADD(arena, fitted, *action);
+        else if (edit->kind == ACTION_REGISTER_DRIVER)
+            LIST_ADD(arena, fitted,
+                     (struct action){
+                         ACTION_REGISTER_DRIVER,
+                         .subject = arena_printf(arena, "%s/%s", folder, last_part(edit->subject)),
+                         .value = edit->value});
+    }
+    return with_action(arena, fitted,
+                       variable_action("OCL_ICD_VENDORS", arena_printf(arena, "%s/", folder)));
+}
+
+static void render_action(struct rendering *rendering, const struct action *action)
+{
+    bool needs_subject = action->kind != ACTION_ALLOW_TIME && action->kind != ACTION_RESTART &&
+                         action->kind != ACTION_SHARE_DEVICES &&
+                         action->kind != ACTION_CHOOSE_DEVICE;
+    if (!action->kind || action->kind >= ACTION_ONLY_DRIVER || (needs_subject && !action->subject))
+        return;
+    if (rendering->where->machine->system.kind == SYSTEM_WINDOWS)
+        render_for_cmd(rendering, action);
+    else if (action->kind < ACTION_REGISTER_DRIVER)
+        render_environment(rendering, action);
+    else if (action->kind < ACTION_JOIN_GROUP)
+        render_file(rendering, action);
+    else
+        render_system(rendering, action);
+}
+
+void render_fix(struct arena *arena, const struct surroundings *where, struct finding *finding)
+{
+    finding->actions = in_own_folder(arena, where, finding->actions);
+    struct rendering rendering = {.arena = arena, .where = where, .actions = finding->actions};
+    EACH(action, finding->actions)
+        render_action(&rendering, action);
+    if (rendering.container_options.count)
+        add_remark(&rendering, "start the container%s%s with %s", *where->container ? " in " : "",
+                   where->container, joined(arena, &rendering.container_options, " "));
+    finish_unit(&rendering);
+    finding->commands = rendering.commands;
+    EACH(change, rendering.script_changes)
+        LIST_ADD(arena, finding->evidence, *change);
+    if (finding->advice && rendering.remarks.count)
+        finding->advice =
+            arena_printf(arena, "%s; %s", finding->advice, joined(arena, &rendering.remarks, "; "));
+}
+
+string_list undo_commands(struct arena *arena, const struct surroundings *where,
+                          const struct action *edit)
+{
+    struct rendering rendering = {.arena = arena, .where = where};
+    const char *prefix = prefix_for(&rendering, edit->needs_root);
+    const char *path = shell_quoted(arena, edit->subject);
+    if (edit->kept_as)
+        add_command(&rendering, "%smv %s %s", prefix, shell_quoted(arena, edit->kept_as), path);
+    else
+        add_command(&rendering, "%srm %s", prefix, path);
+    return rendering.commands;
+}

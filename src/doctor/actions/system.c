@@ -1,0 +1,177 @@
+/* Groups, device nodes and packages. */
+#include "rendering.h"
+
+#include "clinfo/knowledge.h"
+
+#include <string.h>
+
+static void add_option(struct rendering *rendering, const char *option)
+{
+    add_once(rendering->arena, &rendering->container_options, option);
+}
+
+static void join_group(struct rendering *rendering, const struct action *action)
+{
+    struct arena *arena = rendering->arena;
+    const struct surroundings *where = rendering->where;
+    if (where->container && !is_sealed(where)) {
+        add_option(rendering, !find_action(&rendering->actions, ACTION_GIVE_NODE, NULL)
+                                  ? arena_printf(arena, "--group-add %u", action->number)
+                                  : "--group-add and the number of that group on the host");
+    } else if (where->user) {
+        add_command(rendering, "%susermod -aG %s %s", prefix_for(rendering, true),
+                    shell_quoted(arena, action->subject), shell_quoted(arena, where->user));
+        add_remark(rendering, "%s%s", where->container ? "do that on the host, and " : "",
+                   where->target ? "then restart what runs as it" : "then log in again");
+        rendering->needs_restart = where->unit && !where->unit->is_users;
+    } else if (where->unit) {
+        add_once(arena, &rendering->unit_settings,
+                 arena_printf(arena, "SupplementaryGroups=%s", action->subject));
+    } else {
+        add_remark(rendering, "its uid has no account, so start it with the group %s",
+                   action->subject);
+    }
+}
+
+static void refresh_group(struct rendering *rendering, const struct action *action)
+{
+    const struct surroundings *where = rendering->where;
+    if (where->unit && !where->unit->is_users) {
+        rendering->needs_restart = true;
+    } else if (where->target && !(where->target->run && where->target->account.is_this_shells)) {
+        add_remark(rendering, "restart it from a new login; a desktop or a user's services get the "
+                              "group only when all that user's sessions have ended");
+    } else {
+        add_remark(rendering, "log out and in again, or start a shell that has it");
+        add_command(rendering, "newgrp %s", shell_quoted(rendering->arena, action->subject));
+    }
+}
+
+static void give_node(struct rendering *rendering, const struct action *action)
+{
+    struct arena *arena = rendering->arena;
+    const char *name = last_part(action->subject);
+    /* udev has no way to quote, and the name comes from a driver. */
+    if (strpbrk(name, "\"\\\n") || !action->value)
+        return;
+    const char *prefix = prefix_for(rendering, true);
+    const char *rule =
+        arena_printf(arena, "KERNEL==\"%s\", GROUP=\"%s\", MODE=\"0660\"", name, action->value);
+    add_command(rendering, "echo %s | %stee -a /etc/udev/rules.d/70-opencl.rules",
+                shell_quoted(arena, rule), prefix);
+    /* The rules are read again only after the last of them is written. */
+    bool is_last = true;
+    EACH(other, rendering->actions)
+        is_last &= other <= action || other->kind != ACTION_GIVE_NODE;
+    if (is_last)
+        add_command(rendering, "%sudevadm control --reload && %sudevadm trigger", prefix, prefix);
+    if (rendering->where->container)
+        add_remark(rendering, "the rule belongs on the host");
+}
+
+/* Flatpak's `dri` also gives Mali's and NVIDIA's nodes; /dev/kfd only from 1.18. */
+static void pass_into_flatpak(struct rendering *rendering)
+{
+    const char *name = rendering->where->sandbox_name;
+    const char *devices = "dri";
+    EACH(action, rendering->actions)
+        if (action->kind == ACTION_PASS_NODE && action->subject &&
+            !starts_with(action->subject, "/dev/dri/") &&
+            !starts_with(action->subject, "/dev/mali") &&
+            !starts_with(action->subject, "/dev/nvidia"))
+            devices = "all";
+    if (name)
+        add_command(rendering, "flatpak override --user --device=%s %s", devices,
+                    shell_quoted(rendering->arena, name));
+    else
+        add_option(rendering, arena_printf(rendering->arena, "--device=%s", devices));
+}
+
+static void pass_node(struct rendering *rendering, const char *node)
+{
+    struct arena *arena = rendering->arena;
+    const struct surroundings *where = rendering->where;
+    bool is_nvidias = starts_with(node, "/dev/nvidia");
+    if (where->target && !is_enclosed(where) && (where->unit || !where->container)) {
+        add_once(arena, &rendering->unit_settings, arena_printf(arena, "DeviceAllow=%s rw", node));
+        add_remark(rendering, "set DeviceAllow=%s rw in its unit%s", node,
+                   where->unit ? "" : ", or the like in whatever else starts it");
+    } else if (is_inside(where, "Flatpak")) {
+        pass_into_flatpak(rendering);
+    } else if (is_inside(where, "Snap") && where->sandbox_name) {
+        add_command(rendering, "%ssnap connect %s:opengl", prefix_for(rendering, true),
+                    shell_quoted(arena, where->sandbox_name));
+    } else if (is_inside(where, "Snap")) {
+        add_remark(rendering, "connect the snap's opengl interface, with snap connect");
+    } else if (is_inside(where, "Kubernetes")) {
+        add_remark(rendering,
+                   "ask for a GPU in the pod's resources, from its maker's device plugin");
+    } else if (is_inside(where, "Apptainer")) {
+        add_option(rendering, is_nvidias ? "--nv"
+                              : strcmp(node, "/dev/kfd") == 0
+                                  ? "--rocm"
+                                  : arena_printf(arena, "--bind %s", node));
+    } else if (is_nvidias) {
+        add_option(rendering, "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility");
+    } else {
+        add_option(rendering, arena_printf(arena, "--device %s%s", node,
+                                           strcmp(node, "/dev/dxg") == 0
+                                               ? " --volume /usr/lib/wsl:/usr/lib/wsl"
+                                               : ""));
+    }
+}
+
+static void install(struct rendering *rendering, const struct action *action)
+{
+    const struct surroundings *where = rendering->where;
+    const char *verb = install_verb(distribution_of(&where->machine->system),
+                                    action->kind == ACTION_REINSTALL_PACKAGE);
+    if (is_sealed(where) || is_enclosed(where))
+        add_remark(rendering, "%s belongs in the image, which cannot be changed from here",
+                   action->subject);
+    else if (verb)
+        add_command(rendering, "%s%s %s", prefix_for(rendering, true), verb,
+                    shell_quoted(rendering->arena, action->subject));
+    rendering->needs_restart = true;
+}
+
+void render_system(struct rendering *rendering, const struct action *action)
+{
+    const struct surroundings *where = rendering->where;
+    switch (action->kind) {
+    case ACTION_JOIN_GROUP:
+        join_group(rendering, action);
+        break;
+    case ACTION_REFRESH_GROUP:
+        refresh_group(rendering, action);
+        break;
+    case ACTION_GIVE_NODE:
+        give_node(rendering, action);
+        break;
+    case ACTION_PASS_NODE:
+        pass_node(rendering, action->subject);
+        break;
+    case ACTION_SHARE_DEVICES:
+        add_once(rendering->arena, &rendering->unit_settings, "PrivateDevices=no");
+        add_remark(rendering, "set PrivateDevices=no in its unit%s",
+                   where->unit ? "" : ", or the like in whatever else starts it");
+        break;
+    case ACTION_INSTALL_PACKAGE:
+    case ACTION_REINSTALL_PACKAGE:
+        install(rendering, action);
+        break;
+    case ACTION_CHOOSE_DEVICE:
+        add_command(rendering, "clinfo -d %s -- %s ...",
+                    shell_quoted(rendering->arena, action->value ? action->value : ""),
+                    shell_quoted(rendering->arena, where->target ? where->target->name : ""));
+        break;
+    case ACTION_RUN:
+        add_command(rendering, "%s%s", action->needs_root ? prefix_for(rendering, true) : "",
+                    action->subject);
+        if (action->needs_root && where->container && !is_enclosed(where))
+            add_remark(rendering, "run that on the host");
+        break;
+    default:
+        rendering->needs_restart = true;
+    }
+}

@@ -1,0 +1,98 @@
+/* The last resort: drivers that still offer nothing and have no finding, and a machine with no
+ * device and no error. */
+#include "driver.h"
+
+#include <string.h>
+
+static bool is_unexplained(const struct consultation *consultation,
+                           const struct driver_case *driver)
+{
+    return driver->stuck && !driver->explained && !driver->is_in_evidence && !driver->usable &&
+           !families[driver->family].needs_gpu &&
+           !(gpus_for(consultation, driver) & gpus_with_kernel_cause(consultation));
+}
+
+/* Any driver may look through all of /dev/dri, and through the system's own nodes. */
+static const char *own_node_of(const struct driver_case *driver)
+{
+    EACH(node, driver->stuck->observation.nodes)
+        if (!strstr(*node, "/dev/dri/") && !has_word("mem kfd dxg kmsg", last_part(*node)))
+            return *node;
+    return NULL;
+}
+
+/* Beside a device that works, a driver may be idle only because its hardware is not here. */
+static void explain_idle(struct consultation *consultation, struct driver_case *driver)
+{
+    const struct draft *guess = guess_cause(consultation, driver);
+    if (guess || !consultation->usable)
+        return;
+    const char *complaint = complaint_of(consultation, driver);
+    const char *node = own_node_of(driver);
+    bool should_work =
+        node || (driver->family != FAMILY_OTHER && !families[driver->family].needs_gpu);
+    struct draft *draft =
+        should_work || complaint
+            ? add_draft(consultation, F_DRIVER_REPORTS_ERROR, should_work ? BROKEN : OPTIONAL,
+                        "the driver of %s offers no device%s%s", driver_title(driver),
+                        complaint ? ", and says: " : "", complaint ? complaint : "")
+            : add_draft(consultation, F_DRIVER_WITHOUT_HARDWARE, HARMLESS,
+                        "the driver of %s offers no device; if its hardware is not here, that does "
+                        "no harm",
+                        driver_title(driver));
+    if (node)
+        add_evidence(draft, "it opens %s, so its hardware seems to be here", node);
+    if (should_work || complaint)
+        advise(draft, "%scheck that this version of the driver supports the hardware",
+               complaint ? "act on that message, and " : "");
+    draft->is_guess = should_work;
+    add_case_evidence(consultation, draft, driver);
+}
+
+static void advise_cpu_driver(struct consultation *consultation)
+{
+    struct draft *draft = add_draft(consultation, F_DRIVER_NOT_INSTALLED, FATAL,
+                                    "no OpenCL driver for this machine is installed");
+    add_evidence(draft, "no GPU that has an OpenCL driver was found, and no driver for the CPU");
+    advise(draft, "install PoCL, which runs OpenCL on the CPU");
+    if (consultation->machine->system.container && !consultation->machine->system.shows_hardware)
+        advise(draft, "install PoCL, which runs OpenCL on the CPU; or, if the host has a GPU, pass "
+                      "its device nodes into this container and install its driver here");
+    advise_package(consultation, draft, &packages[SOFTWARE_POCL]);
+}
+
+static void explain_no_device(struct consultation *consultation)
+{
+    bool all_need_gpus = consultation->report->machine && !consultation->now.devices.count;
+    EACH(driver, consultation->drivers)
+        all_need_gpus &= families[driver->family].needs_gpu || !*driver->facts->file.library ||
+                         driver->facts->origin == ORIGIN_DISABLED;
+    struct draft *rusticl = find_draft(consultation, F_RUSTICL_NOT_ENABLED, NULL);
+    if (all_need_gpus && rusticl && rusticl->gains_device)
+        rusticl->impact = FATAL;
+    else if (all_need_gpus)
+        advise_cpu_driver(consultation);
+    if (all_need_gpus)
+        return;
+    struct draft *draft =
+        add_draft(consultation, F_NO_DEVICE, FATAL, "there is no usable OpenCL device");
+    draft->lacks_cause = true;
+    advise(draft, "to ask for help, attach the output of clinfo --report, made on that machine");
+    EACH(driver, consultation->drivers) {
+        if (!driver->first_alike)
+            add_case_evidence(consultation, draft, driver);
+        if (!driver->first_alike && !families[driver->family].needs_gpu)
+            suspect_line(draft, "its driver", complaint_of(consultation, driver));
+    }
+    quote_output(draft, "printed", consultation->now.messages);
+    draft->is_guess = true;
+}
+
+void check_no_device(struct consultation *consultation)
+{
+    EACH(driver, consultation->drivers)
+        if (is_unexplained(consultation, driver))
+            explain_idle(consultation, driver);
+    if (!consultation->usable && !has_error(consultation))
+        explain_no_device(consultation);
+}

@@ -1,0 +1,75 @@
+/* Small questions about a target, and about where the user is. */
+#include "clinfo/application.h"
+
+struct surroundings surroundings_of(const struct machine *machine, const struct application *target)
+{
+    struct surroundings where = {.machine = machine,
+                                 .target = target,
+                                 .container = machine->system.container,
+                                 .user = target ? target->account.user : machine->system.user};
+    if (!target)
+        return where;
+    const struct enclosure *enclosure = &target->enclosure;
+    where.unit = target->unit.name ? &target->unit : NULL;
+    if (enclosure->kind == ENCLOSURE_CONTAINER)
+        where.container = enclosure->name;
+    if (enclosure->kind == ENCLOSURE_FLATPAK || enclosure->kind == ENCLOSURE_SNAP) {
+        where.container = enclosure->kind == ENCLOSURE_SNAP ? "Snap" : "Flatpak";
+        where.sandbox_name = enclosure->name;
+    }
+    return where;
+}
+
+bool is_inside(const struct surroundings *where, const char *containers)
+{
+    return where->container && has_word(containers, where->container);
+}
+
+action_list groups_lacking(struct arena *arena, const struct application *target)
+{
+    action_list groups = {0};
+    EACH(need, target->needs) {
+        const struct file_facts *node = &need->file;
+        const char *name = node->group ? node->group : arena_printf(arena, "%u", node->gid);
+        if (need->kind == NEED_NODE && need->fault.code == FAULT_DENIED && node->gid &&
+            !node->process_in_group && !find_action(&groups, ACTION_JOIN_GROUP, name))
+            LIST_ADD(arena, groups,
+                     (struct action){ACTION_JOIN_GROUP, .subject = name, .number = node->gid});
+    }
+    return groups;
+}
+
+struct action linking_of(struct arena *arena, const struct loader_view *view, const char *icd_file,
+                         const char *library)
+{
+    const char *folder = view->directory ? view->directory : "";
+    const char *name = last_part(icd_file);
+    /* It may have a file of that name, for a build of its own. */
+    EACH(own, view->drivers)
+        if (equal_texts(last_part(own->file), name))
+            name = arena_printf(arena, "system-%s", name);
+    return (struct action){ACTION_REGISTER_DRIVER,
+                           .subject = arena_printf(arena, "%s/%s", folder, name),
+                           .value = library,
+                           .was = icd_file,
+                           .new_folder = view->directory_exists ? NULL : folder,
+                           .needs_root = view->directory_needs_root};
+}
+
+const char *why_devices_are_not_targets(const struct report *report)
+{
+    const struct application *target = report->application;
+    if (!target)
+        return NULL;
+    if (target->run && target->program.use != USE_ASKED)
+        return "the program was not seen to get any device";
+    if (target->untried)
+        return "the target's devices are not known, as no driver could be tried in its place";
+    if (report->machine && report->machine->as_found.death_count)
+        return "a driver ends or hangs the target before it gets any device";
+    for (size_t i = 0; report->diagnosis && i < report->diagnosis->findings.count; i++)
+        if (has_word("application-sees-less application-library-clash application-architecture",
+                     report->diagnosis->findings.items[i].id))
+            return "the program does not get the devices that clinfo gets in its place";
+    return NULL;
+}
