@@ -7,9 +7,9 @@ from harness import CPU, ODROID
 from rendered import Rendered
 
 PIECES = (
-    "@octocat #12 GH-7 :smile: :+1: www.example.com http://example.com a@example.com <b> </details> "
-    "<!-- ![x](y) [x](y) [^1] [x] ** * _ __ ~~ ` `` ``` ~~~ | \\ \\| $x$ &amp; # ## - + --- === > "
-    "1. 2) word . , : ( ) é"
+    "@octocat #12 GH-7 :smile: :+1: www.example.com http://example.com a@example.com <b> "
+    "</details> <!-- ![x](y) [x](y) [^1] [x] ** * _ __ ~~ ` `` ``` ~~~ | \\ \\| $x$ &amp; "
+    "# ## - + --- === > 1. 2) word . , : ( ) é"
 ).split()
 
 

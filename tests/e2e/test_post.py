@@ -131,7 +131,8 @@ class Packages(_Posts):
             },
             "pacman": {
                 "var/lib/pacman/local/mali-icd-1.2-3/files": f"%FILES%\nusr/\n{path}\n",
-                "var/lib/pacman/local/mali-icd-1.2-3/desc": "%NAME%\nmali-icd\n\n%VERSION%\n1.2-3\n",
+                "var/lib/pacman/local/mali-icd-1.2-3/desc": "%NAME%\nmali-icd\n\n"
+                "%VERSION%\n1.2-3\n",
             },
             "apk": {
                 "lib/apk/db/installed": "P:mali-icd\nV:1.2-3\nF:usr/lib\nR:libdriver0.so\n\n"

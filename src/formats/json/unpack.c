@@ -126,7 +126,7 @@ static struct report *read_one(const struct reading *reading, const char *json, 
             document->problem      ? "cannot be used: "
             : json_value_end(json) ? "has been changed"
                                    : "is cut short",
-            document->problem ? document->problem : "; without it, the listing can still be read");
+            document->problem ? document->problem : "; delete it to read the listing alone");
     return report;
 }
 
