@@ -153,7 +153,7 @@ static bool outcome_stands_out(const struct column *beside, const struct column 
     const struct part *device = beside->device;
     const struct result *usual = outcome_like(device, like);
     const struct result *own = outcome_like(column->device, like);
-    if (usual && own && usual->status != own->status)
+    if (outcomes_differ(usual, own))
         return true;
     if (!column->slow)
         return figures_differ(like->workload, figure_of(device, usual),

@@ -90,7 +90,10 @@ class Contents(_Posts):
         self.assertEqual(self.read_back(text, "-l").out, self.clinfo("-l").out)
 
     def test_hostile_text(self):
-        hostile = " ".join(PIECES) + f"\n{DATA}1}}\n```\n</details>"
+        empty = ",".join(
+            f'"{key}":{{"count":0}}' for key in ("platforms", "device_lists", "devices")
+        )
+        hostile = " ".join(PIECES) + f"\n{DATA}1,{empty}}}\n```\n</details>"
         report = edited(self.report(ODROID), CL_DEVICE_NAME=hostile, CL_DRIVER_VERSION=hostile)
         report["host"]["os"] = report["driver_messages"] = hostile
         self.file("report", report)
