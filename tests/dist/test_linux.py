@@ -79,6 +79,7 @@ class OldGlibc(_Port):
         self.assertEqual(self.errors()[0]["id"], "driver-not-registered")
         self.program("--fix", "--yes")
         self.assertEqual(self.program("--get", "name").out, "Mali-T628\n" * 2)
+        self.assertEqual(self.program("-d", "0:1", "--", "/clinfo", "--get", "id").out, "0:0\n")
 
 
 class OldGlibcOnArm(_Port):
@@ -117,6 +118,11 @@ class Musl(_Port):
         self.program("--fix", "--yes")
         self.assertEqual(self.program("--get", "name").out, "Mali-T628\n" * 2)
         self.assertIn("musl", self.program("--save", "-").json["host"]["libc"])
+
+    def test_a_command_gets_its_device_through_a_layer(self):
+        self.install("usr/lib/libmali.so", ODROID)
+        self.register("mali", "libmali.so")
+        self.assertEqual(self.program("-d", "0:1", "--", "/clinfo", "--get", "id").out, "0:0\n")
 
     def test_a_crash_costs_only_its_driver(self):
         for name, faults in (("a", "on clGetDeviceIDs segfault\n"), ("b", "")):
