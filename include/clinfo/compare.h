@@ -12,7 +12,7 @@ struct slow_figure {
 typedef LIST(struct slow_figure) slow_figure_list;
 
 struct fleet_machine {
-    const char *file;     /* as it was given, with ":LINE" for one of several runs */
+    const char *file;     /* as it was given, with ":LINE" or ":NAME" for one of several runs */
     const char *hostname; /* or NULL */
     const struct profile *profile;
     const char *unmet; /* as a shortfall's `reasons`, or NULL */

@@ -70,9 +70,8 @@ struct profile {
     part_list devices;
     enum report_source source;
     bool made_null_calls;
-    bool omits_platforms; /* it was saved with -d or --select */
-    bool cut_inside;      /* as a paste is */
-    bool cut_at_end;
+    bool omits_platforms;           /* it was saved with -d or --select */
+    bool is_cut;                    /* a paste, inside or at its end */
     const statement_list *failures; /* those that no row shows */
     const statement_list *errors;   /* by the id of the finding */
     const statement_list *host;     /* NULL if unknown */

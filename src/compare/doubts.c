@@ -70,7 +70,7 @@ static string_list missed_rows(struct arena *arena, const struct focus *focus,
             continue;
         struct coverage coverage = coverage_of(profile, id);
         bool is_expected = focus->rows_are_named || known->has[id] ||
-                           (id == P_CL_DEVICE_EXTENSIONS && profile->cut_at_end);
+                           (id == P_CL_DEVICE_EXTENSIONS && profile->is_cut);
         if (coverage.has_gap ? is_expected
                              : coverage.is_cut && coverage.letters < known->most_letters[id])
             LIST_ADD(arena, names, prop_short_name(arena, id));
@@ -90,7 +90,6 @@ const char *doubt_about(struct arena *arena, const struct focus *focus,
     if (may_have_more)
         return "it may lack some of the machine's devices";
     string_list missed = missed_rows(arena, focus, known, profile);
-    if (missed.count)
-        return arena_printf(arena, "it does not give %s", joined(arena, &missed, ", "));
-    return profile->cut_inside && !focus->rows_are_named ? "a part of it was cut out" : NULL;
+    return missed.count ? arena_printf(arena, "it does not give %s", joined(arena, &missed, ", "))
+                        : NULL;
 }

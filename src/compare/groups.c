@@ -24,7 +24,7 @@ static bool fits(const struct focus *focus, const struct equals *equals, const s
     return true;
 }
 
-/* Leaves a twins that fits several where it is, unless `finally`. */
+/* Leaves twins that fit several sets unplaced, unless `finally`. */
 static void place(struct grouping *grouping, struct twins *twins, bool finally)
 {
     struct equals *best = NULL;

@@ -68,8 +68,7 @@ struct profile *profile_of(struct pool *pool, const struct report *report)
     struct profile *profile = arena_array(pool->kept.arena, 1, sizeof *profile);
     profile->source = report->source;
     profile->made_null_calls = answer_of(&report->root, P_NULL_DEVICES)->state != ANSWER_NOT_ASKED;
-    profile->cut_inside = report->pasted && report->pasted->cut_inside;
-    profile->cut_at_end = report->pasted && report->pasted->cut_at_end;
+    profile->is_cut = report->pasted && (report->pasted->cut_inside || report->pasted->cut_at_end);
     profile->loader = (struct part){.traits = keep_traits(pool, &report->root, (result_list){0}),
                                     .number = NOWHERE,
                                     .lacks_some = report->platforms_missing};

@@ -125,6 +125,18 @@ class Gaps(_Gate):
         self.passes("cut", "cut")
         self.never_passes("whole", self.file("cut", text[: text.index(" cl_khr_pci", end)] + "\n"))
 
+    def test_a_listing_that_lacks_a_device_or_some_rows(self):
+        self.set_up(node(gpus=2))
+        text = self.clinfo().out
+        first = text[: text.index("  Device Name ", text.index("  Device Extensions  "))]
+        rows = text.replace("  Max clock", "[...]\n  Max clock", 1)
+        self.files(whole=text, first=first, rows=rows)
+        self.never_passes("whole", "first")
+        self.passes("whole", "first", "-d0:0")
+        self.never_passes("whole", "rows")
+        self.never_passes("first", "first")
+        self.never_passes("rows", "rows")
+
     def test_a_file_with_no_device_stands_apart(self):
         self.set_up(ODROID)
         text = self.clinfo().out
@@ -151,7 +163,7 @@ class Gaps(_Gate):
 
     def test_a_count_is_not_told_from_a_list_that_is_cut_off(self):
         other = listing(P=["first", "second"])
-        self.files(cut=other[other.index("  Device Extensions") :], whole=listing(Q=["only"]))
+        self.file("cut", "  Device Ext" + other.split("  Device Ext", 1)[1])
         self.file("whole", listing(Q=["only"]).replace("fp64", "fp16"))
         out = self.clinfo("--compare", "cut", "cut", "whole", status=1).out
         self.assertIn("\nwhole: only", out)

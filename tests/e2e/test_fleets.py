@@ -70,6 +70,10 @@ class Cluster(FleetTest):
             (group,) = result.json["comparison"]["groups"]
             self.assertCountEqual(expanded(group["hosts"]), names, group["hosts"])
 
+    def test_a_range_keeps_the_width_of_its_numbers(self):
+        for names, folded in ((["n9", "n10"], "n[9-10]"), (["n7", "n08"], "n[7,08]")):
+            self.assertIn(f"\n  {folded}\n", self.clinfo("--compare", *self.hosts(names)).out)
+
     def test_files_name_machines_whose_host_names_will_not_do(self):
         for names, labels in ((["a", "a", "b"], "r0, r1, r2"), (["a", "b", "$(c)"], "a,b, r2")):
             self.assertIn(f"\n  {labels}\n", self.clinfo("--compare", *self.hosts(names)).out)
