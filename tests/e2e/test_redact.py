@@ -291,7 +291,10 @@ class WholeRuns(MachineTest):
             self.write(name, self.clinfo(*flags, status=None).out)
         for flags in ([], ["--json"], ["--html"], ["--doctor"], ["--save", "-"]):
             self.assert_clean(*flags)
-        other = SOURCE / "docs/examples/odroid-xu4.json"
+        # Beside a redacted report, --diff would redact the other side unasked.
+        example = json.loads((SOURCE / "docs/examples/odroid-xu4.json").read_text())
+        del example["host"]["redacted"]
+        other = self.write("other.json", json.dumps(example))
         for name in files:
             self.assert_clean("--from", self.root / name, "--json")
             self.assert_clean("--diff", self.root / name, other)
