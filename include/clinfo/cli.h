@@ -4,7 +4,7 @@
 
 #include "clinfo/print.h"
 
-/* In rising order of gravity. */
+/* From the mildest to the gravest. */
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_TROUBLE };
 
 /* Stands among the properties of --get for a device's P:D. */

@@ -27,15 +27,8 @@ string_list undo_commands(struct arena *arena, const struct surroundings *where,
 /* "sudo ", its like, or "". */
 const char *root_prefix(const struct system_facts *system);
 
-enum fate { FATE_PLANNED, FATE_APPLIED, FATE_UNDONE, FATE_FAILED };
-
-struct change_made {
-    enum fate fate;
-    const char *reason; /* why it was undone or failed; or why it is applied and yet no fix */
-};
-
 /* Applies the repairs, and keeps only those that are seen to help and to cost no device, in this
- * environment and in a clean one. A held signal makes it undo them all. Returns one for each. */
-struct change_made *apply_repairs(const repair_list *repairs, const struct isolation *isolation);
+ * environment and in a clean one. A held signal makes it undo them all. Sets each one's fate. */
+void apply_repairs(const repair_list *repairs, const struct isolation *isolation);
 
 #endif

@@ -15,5 +15,7 @@ void add_values_json(json_object *root, struct arena *arena, const chosen_list *
 void add_image_formats_json(json_object *root, struct arena *arena, const chosen_list *devices);
 void add_property_list_json(json_object *root, struct arena *arena);
 void add_verdict_json(json_object *root, struct arena *arena, const struct verdict *verdict);
+/* Of --fix. */
+void add_changes_json(json_object *root, const repair_list *repairs);
 
 #endif

@@ -111,8 +111,6 @@ bool address_is_mapped(const void *address);
 /* At least `size` zeroed bytes apart from the heap, followed by a page that traps. */
 void *guarded_memory(size_t size);
 void guarded_memory_free(void *memory, size_t size);
-/* A hint that all of a fresh allocation is about to be written. */
-void prepare_pages(void *memory, size_t size);
 
 /* ---- The terminal ---- */
 
@@ -144,10 +142,6 @@ bool universal_time(time_t seconds, struct tm *out);
 struct held_signals *hold_signals(struct arena *arena);
 bool signal_is_pending(void);
 void release_signals(struct held_signals *held);
-/* Words for what ended a process, such as "Segmentation fault". On Windows the code is an
- * exception's. */
-const char *signal_text(struct arena *arena, int code);
-const char *exception_text(uint32_t code);
 
 /* ---- Threads ---- */
 

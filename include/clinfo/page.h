@@ -14,7 +14,7 @@ struct page {
     void *drain_context;
 };
 
-/* In rising order of gravity. */
+/* From the mildest to the gravest. */
 enum colour { PLAIN, BOLD, GREEN, CYAN, YELLOW, RED };
 
 /* Adds the formatted text, escaped. Newlines of the layout's own come from page_end_line(). */

@@ -132,11 +132,16 @@ struct finding {
 /* How to tell that a fix worked. */
 enum goal { GOAL_DEVICE, GOAL_NO_FAILURE, GOAL_FEWER_PLATFORMS };
 
+enum fate { FATE_PLANNED, FATE_APPLIED, FATE_UNDONE, FATE_FAILED };
+
 /* A verified fix that needs nothing but an edit, which --fix can make. */
 struct repair {
     struct finding finding;
     struct action edit;
     enum goal goal;
+    string_list undo; /* commands */
+    enum fate fate;
+    const char *reason; /* why it was undone or failed; or why it is applied and yet no fix */
 };
 typedef LIST(struct repair) repair_list;
 

@@ -68,6 +68,9 @@ void sort_texts(string_list *list);
 string_list split(struct arena *arena, const char *string, const char *separators);
 const char *joined(struct arena *arena, const string_list *list, const char *separator);
 const char *plural(size_t count);
+/* Words for what ended a process, such as "Segmentation fault": a signal, or Windows's exception.
+ */
+const char *signal_text(struct arena *arena, int code);
 
 /* Finds the candidate that is fewest edits away from `typed`. Starts as {.typed = ...}. */
 struct nearest {

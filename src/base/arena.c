@@ -1,11 +1,14 @@
 #include "clinfo/arena.h"
 
-#include "clinfo/os.h"
-
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
 
 /* Under AddressSanitizer each allocation gets a block of its own, so that overruns are seen. */
 #ifdef CLINFO_SANITIZED
@@ -29,6 +32,17 @@ void *must_have(void *memory)
     return memory;
 }
 
+/* On Linux, one call costs far less than a fault for each page. */
+static void prepare_pages(char *memory, size_t size)
+{
+#ifdef __linux__
+    enum { POPULATE_FOR_WRITING = 23 };
+    madvise(memory - (uintptr_t)memory % (size_t)getpagesize(), size, POPULATE_FOR_WRITING);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 void *arena_array(struct arena *arena, size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / 2 / size)
@@ -42,7 +56,7 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
         room = bytes > room ? bytes : room;
         struct arena_block *block = must_have(calloc(1, sizeof *block + room));
         if (room == LARGEST_BLOCK && room)
-            prepare_pages(block, room);
+            prepare_pages((char *)block, room);
         block->next = arena->blocks;
         block->size = room;
         arena->blocks = block;

@@ -4,9 +4,7 @@
 struct fixing {
     struct command *command;
     struct page *page; /* stdout, unless that is for JSON */
-    struct surroundings where;
     repair_list repairs;
-    struct change_made *changes; /* one for each repair */
 };
 
 static void print_commands(struct page *page, string_list commands)
@@ -49,7 +47,7 @@ static bool has_rights(const struct fixing *fixing)
             continue;
         flush_output(command);
         complain(command, "nothing was changed: this user cannot write in %s", directory);
-        const char *prefix = root_prefix(&fixing->where.machine->system);
+        const char *prefix = root_prefix(&command->report->machine->system);
         text_addf(&command->err.text, "Run '%sclinfo --fix'%s, or these commands:\n", prefix,
                   *prefix ? "" : " as root");
         EACH(each, fixing->repairs)
@@ -77,9 +75,9 @@ static bool has_consent(struct command *command)
     return false;
 }
 
-static void print_change(const struct fixing *fixing, const struct action *edit,
-                         const struct change_made *change)
+static void print_change(const struct fixing *fixing, const struct repair *change)
 {
+    const struct action *edit = &change->edit;
     struct page *page = fixing->page;
     const char *event = arena_printf(page->arena, "changing %s %s", edit->subject,
                                      change->reason ? change->reason : "");
@@ -93,7 +91,7 @@ static void print_change(const struct fixing *fixing, const struct action *edit,
         say(page, RED, "Not undone: ", arena_printf(page->arena, "%s; to undo:", event));
     else
         say(page, GREEN, "Fixed: ", arena_printf(page->arena, "%s; to undo:", edit->subject));
-    print_commands(page, undo_commands(page->arena, &fixing->where, edit));
+    print_commands(page, change->undo);
 }
 
 /* A signal waits until every edit has been checked or undone, and that has been said. */
@@ -102,9 +100,9 @@ static void apply_all(struct fixing *fixing)
     struct command *command = fixing->command;
     flush_output(command);
     struct held_signals *held = hold_signals(command->arena);
-    fixing->changes = apply_repairs(&fixing->repairs, &command->isolation);
-    for (size_t i = 0; i < fixing->repairs.count; i++)
-        print_change(fixing, &fixing->repairs.items[i].edit, &fixing->changes[i]);
+    apply_repairs(&fixing->repairs, &command->isolation);
+    EACH(repair, fixing->repairs)
+        print_change(fixing, repair);
     flush_output(command);
     release_signals(held);
     struct report *report = obtain_report(command, &command->request);
@@ -114,32 +112,13 @@ static void apply_all(struct fixing *fixing)
     }
 }
 
-static void add_changes_json(const struct fixing *fixing)
-{
-    static const char *const fate_names[] = {"planned", "applied", "undone", "failed"};
-    json_object *array = json_put_array(fixing->command->json, "changes");
-    for (size_t i = 0; i < fixing->repairs.count; i++) {
-        const struct repair *repair = &fixing->repairs.items[i];
-        string_list undo = undo_commands(fixing->command->arena, &fixing->where, &repair->edit);
-        json_object *json = json_append_object(array);
-        json_put_text(json, "finding", repair->finding.id);
-        json_put_text(json, "file", repair->edit.subject);
-        json_put_text(json, "library", repair->edit.value);
-        json_put_text(json, "kept_as", repair->edit.kept_as);
-        json_put_text(json, "state", fate_names[fixing->changes[i].fate]);
-        json_put_text(json, "reason", fixing->changes[i].reason);
-        json_put(json, "undo", json_texts(&undo));
-    }
-}
-
 static enum status fix_machine(struct command *command)
 {
     diagnose(command->report, &command->isolation);
     struct fixing fixing = {.command = command,
-                            .where = surroundings_of(command->report->machine, NULL),
+
                             .page = command->json ? &command->err : &command->out,
                             .repairs = command->report->diagnosis->repairs};
-    fixing.changes = arena_array(command->arena, fixing.repairs.count, sizeof *fixing.changes);
     print_plan(&fixing);
     bool goes_ahead = fixing.repairs.count && has_rights(&fixing) && has_consent(command);
     if (goes_ahead)
@@ -148,10 +127,10 @@ static enum status fix_machine(struct command *command)
         text_add(&fixing.page->text,
                  "Nothing to change: no verified fix is an edit to an .icd file.\n");
     bool complete = true;
-    for (size_t i = 0; i < fixing.repairs.count; i++)
-        complete &= fixing.changes[i].fate == FATE_APPLIED && !fixing.changes[i].reason;
+    EACH(repair, fixing.repairs)
+        complete &= repair->fate == FATE_APPLIED && !repair->reason;
     if (command->json)
-        add_changes_json(&fixing);
+        add_changes_json(command->json, &fixing.repairs);
     else if (fixing.repairs.count && !goes_ahead)
         return STATUS_FAILED;
     else

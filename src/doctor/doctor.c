@@ -44,8 +44,10 @@ static struct consultation conclude_from(struct report *report)
     report->diagnosis = conclude(&consultation);
     EACH(finding, report->diagnosis->findings)
         render_fix(report->arena, &consultation.where, finding);
-    EACH(repair, report->diagnosis->repairs)
+    EACH(repair, report->diagnosis->repairs) {
         render_fix(report->arena, &consultation.where, &repair->finding);
+        repair->undo = undo_commands(report->arena, &consultation.where, &repair->edit);
+    }
     return consultation;
 }
 
@@ -92,9 +94,13 @@ void diagnose(struct report *report, const struct isolation *isolation)
 bool diagnose_unasked(struct report *report, const struct isolation *isolation)
 {
     struct isolation hurried = *isolation;
-    hurried.deadline = monotonic_seconds() + HINT_SECONDS;
+    bool hung = false;
+    EACH(failure, report->failures)
+        hung |= failure->kind == FAILURE_TIMEOUT;
+    /* After a hang the cause is plain, and each experiment would wait for it again. */
+    hurried.deadline = monotonic_seconds() + (hung ? 0 : HINT_SECONDS);
     diagnose(report, &hurried);
-    return !is_late(&hurried);
+    return hung || !is_late(&hurried);
 }
 
 void diagnose_file(struct report *report)

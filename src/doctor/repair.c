@@ -17,7 +17,6 @@ struct repairing {
     struct arena *arena;
     const struct isolation *isolation;
     const repair_list *repairs;
-    struct change_made *changes;
     struct state before;
 };
 
@@ -104,22 +103,23 @@ static bool has_helped(const struct repairing *repairing, const struct repair *r
 
 static void apply(struct repairing *repairing, size_t index)
 {
-    int error = apply_edit(repairing->arena, &repairing->repairs->items[index].edit);
-    repairing->changes[index] = error ? (struct change_made){FATE_FAILED, strerror(error)}
-                                      : (struct change_made){FATE_APPLIED, NULL};
+    struct repair *repair = &repairing->repairs->items[index];
+    int error = apply_edit(repairing->arena, &repair->edit);
+    repair->fate = error ? FATE_FAILED : FATE_APPLIED;
+    repair->reason = error ? strerror(error) : NULL;
 }
 
 static void undo(struct repairing *repairing, size_t index, const char *reason)
 {
-    int error = undo_edit(repairing->arena, &repairing->repairs->items[index].edit);
-    repairing->changes[index] =
-        error ? (struct change_made){FATE_APPLIED,
-                                     arena_printf(repairing->arena, "%s, and cannot be undone: %s",
-                                                  reason, strerror(error))}
-              : (struct change_made){FATE_UNDONE, reason};
+    struct repair *repair = &repairing->repairs->items[index];
+    int error = undo_edit(repairing->arena, &repair->edit);
+    repair->fate = error ? FATE_APPLIED : FATE_UNDONE;
+    repair->reason = error ? arena_printf(repairing->arena, "%s, and cannot be undone: %s", reason,
+                                          strerror(error))
+                           : reason;
 }
 
-static bool stands(const struct change_made *change)
+static bool stands(const struct repair *change)
 {
     return change->fate == FATE_APPLIED && !change->reason;
 }
@@ -131,7 +131,7 @@ static bool check(struct repairing *repairing, size_t first, size_t end)
     for (bool undid = true; undid;) {
         bool any = false;
         for (size_t i = first; i < end; i++)
-            any |= stands(&repairing->changes[i]);
+            any |= stands(&repairing->repairs->items[i]);
         if (!any)
             return true;
         struct state after = look(repairing->isolation);
@@ -139,7 +139,7 @@ static bool check(struct repairing *repairing, size_t first, size_t end)
         undid = false;
         /* Backwards, so that a directory goes with the change that made it. */
         for (size_t i = end; i-- > first;) {
-            if (stands(&repairing->changes[i]) &&
+            if (stands(&repairing->repairs->items[i]) &&
                 (harm || !has_helped(repairing, &repairing->repairs->items[i], &after))) {
                 undo(repairing, i, harm ? harm : "did not help");
                 undid = true;
@@ -153,25 +153,23 @@ static bool check(struct repairing *repairing, size_t first, size_t end)
     return true;
 }
 
-struct change_made *apply_repairs(const repair_list *repairs, const struct isolation *isolation)
+void apply_repairs(const repair_list *repairs, const struct isolation *isolation)
 {
     struct arena *arena = isolation->host->arena;
     struct repairing repairing = {.arena = arena,
                                   .isolation = isolation,
                                   .repairs = repairs,
-                                  .changes =
-                                      arena_array(arena, repairs->count, sizeof *repairing.changes),
+
                                   .before = look(isolation)};
     for (size_t i = 0; i < repairs->count && !signal_is_pending(); i++)
         apply(&repairing, i);
     if (check(&repairing, 0, repairs->count) || repairs->count < 2)
-        return repairing.changes;
+        return;
     /* One bad change need not cost the good ones. */
     for (size_t i = 0; i < repairs->count && i < MOST_TRIED_SINGLY && !signal_is_pending(); i++) {
-        if (repairing.changes[i].fate == FATE_UNDONE) {
+        if (repairs->items[i].fate == FATE_UNDONE) {
             apply(&repairing, i);
             check(&repairing, i, i + 1);
         }
     }
-    return repairing.changes;
 }

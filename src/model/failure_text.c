@@ -1,8 +1,6 @@
 /* Puts a driver's failure into one sentence. */
 #include "clinfo/report.h"
 
-#include "clinfo/os.h"
-
 #include <string.h>
 
 bool failure_is_fatal(const struct failure *failure)
@@ -91,7 +89,7 @@ const char *failure_text(struct arena *arena, const struct failure *failure)
     add_culprit(&text, failure);
     text_addf(&text, ": %s", failure_event(arena, failure));
     const char *site = failure->crashed_in;
-    if (site && !(failure->library && strcmp(base_name(site), base_name(failure->library)) == 0))
+    if (site && !(failure->library && strcmp(last_part(site), last_part(failure->library)) == 0))
         text_addf(&text, "%s in %s", failure->beside ? "," : "", site);
     return text_finish(&text, arena);
 }

@@ -143,5 +143,7 @@ class Findings(MachineTest):
         self.assertNotRegex(result.out, "Debian|cpu.icd")
         command = result.out.split("run:\n")[1].splitlines()[0].split()
         self.assertEqual(command[0], "clinfo")
-        self.clinfo(*command[1:], status=None)
-        self.assertTrue(json.loads((self.folder / "report.json").read_text())["host"]["redacted"])
+        report = self.clinfo(*command[1:], status=None).out.encode()
+        self.assertEqual(
+            self.clinfo("--from", "-", "--get", "name", stdin=report).out, "Sound CPU\n"
+        )

@@ -55,7 +55,8 @@ struct diagnosis *conclude(struct consultation *consultation)
             const struct action *edit = edit_of(draft);
             LIST_ADD(arena, diagnosis->findings, finding);
             if (draft->suffices && edit && !edit->is_read_only && finding.severity != SEVERITY_NOTE)
-                LIST_ADD(arena, diagnosis->repairs, (struct repair){finding, *edit, draft->goal});
+                LIST_ADD(arena, diagnosis->repairs,
+                         (struct repair){finding, *edit, .goal = draft->goal});
         }
     }
     add_machine_checks(consultation);

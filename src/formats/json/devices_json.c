@@ -3,6 +3,16 @@
 
 #include "clinfo/summary.h"
 
+json_object *device_to_json(const struct chosen *chosen)
+{
+    json_object *json = json_object_new_object();
+    json_put_int(json, "platform", chosen->platform->number);
+    json_put_int(json, "device", chosen->device->number);
+    const char *name = text_of(&chosen->device->object, P_CL_DEVICE_NAME, NULL);
+    json_put(json, "name", name ? json_text(name) : NULL);
+    return json;
+}
+
 static json_object *value_json(struct arena *arena, const struct object *object, enum prop_id id)
 {
     return value_of(object, id) ? value_to_json(arena, object, id) : NULL;

@@ -38,6 +38,7 @@ struct field {
 };
 
 struct shape {
+    const char *name; /* of its definition in the schema */
     size_t size;
     const struct field *fields;
     size_t count;
@@ -45,7 +46,7 @@ struct shape {
 
 #define SHAPE(name, ...)                                                                           \
     static const struct field name##_fields[] = {__VA_ARGS__};                                     \
-    const struct shape name = {sizeof(STRUCT), name##_fields, COUNT_OF(name##_fields)}
+    const struct shape name = {#name, sizeof(STRUCT), name##_fields, COUNT_OF(name##_fields)}
 
 /* clang-format off */
 #define FIELD(key, member, ...) {key, offsetof(STRUCT, member), __VA_ARGS__}

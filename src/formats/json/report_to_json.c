@@ -298,12 +298,3 @@ void write_report_json(struct json_sink sink, const struct report *report,
         text_free(&writer.rows[i].member);
     arena_free(&arena);
 }
-
-json_object *device_to_json(const struct chosen *chosen)
-{
-    json_object *json = json_object_new_object();
-    json_put_int(json, "platform", chosen->platform->number);
-    json_put_int(json, "device", chosen->device->number);
-    json_put(json, "name", name_json(&chosen->device->object, P_CL_DEVICE_NAME));
-    return json;
-}

@@ -115,14 +115,14 @@ static bool has_value(enum prop_id id, struct span span)
            !(id == P_CL_DEVICE_P2P_DEVICES_AMD && starts_with(span.start, "[ 0x"));
 }
 
-struct members {
+struct row_members {
     struct span rows[PROP_COUNT];
     struct span unadvertised;
     json_object *errors;
 };
 
 static void read_extra(struct json_reader *reader, struct cursor *cursor, struct object *object,
-                       struct members *members, struct object_extras *extras)
+                       struct row_members *members, struct object_extras *extras)
 {
     struct arena *arena = reader->report->arena;
     json_object *json = parse_span(reader->document, take_span(reader->document, cursor));
@@ -141,7 +141,7 @@ static void read_extra(struct json_reader *reader, struct cursor *cursor, struct
 }
 
 static void read_members(struct json_reader *reader, struct cursor *cursor, struct object *object,
-                         struct members *members, struct object_extras *extras)
+                         struct row_members *members, struct object_extras *extras)
 {
     struct document *document = reader->document;
     for (enum prop_id last = scope_end(object->scope); next_value(document, cursor);) {
@@ -158,7 +158,7 @@ static void read_members(struct json_reader *reader, struct cursor *cursor, stru
 
 /* In the table's order, since one row can give the order of a later one. */
 static void store_members(struct json_reader *reader, struct object *object,
-                          struct members *members, bool forced, struct object_extras *extras)
+                          struct row_members *members, bool forced, struct object_extras *extras)
 {
     struct report *report = reader->report;
     bool skips_formats = reader->document->reading->skipped_parts & SKIP_IMAGE_FORMATS;
@@ -189,7 +189,7 @@ struct object_extras read_rows(struct json_reader *reader, struct cursor *cursor
                                struct object *object)
 {
     struct object_extras extras = {0};
-    struct members members = {0};
+    struct row_members members = {0};
     if (*cursor->at == '"' || *cursor->at == 'n') {
         members.rows[scope_start(object->scope)] = take_span(reader->document, cursor);
     } else if (*cursor->at == '{') {
@@ -203,7 +203,7 @@ struct object_extras read_rows(struct json_reader *reader, struct cursor *cursor
     if (members.unadvertised.start &&
         !(reader->document->reading->skipped_parts & SKIP_UNADVERTISED)) {
         struct cursor inside = {.at = members.unadvertised.start};
-        members = (struct members){0};
+        members = (struct row_members){0};
         read_members(reader, &inside, object, &members, &extras);
         store_members(reader, object, &members, true, &extras);
     }

@@ -89,13 +89,12 @@ static void read_name(struct open_dump *dump, const struct row *row)
             grown_answer(&dump->null_names);
 }
 
-/* A text that starts among the names under a call has taken those for devices. */
-static void forget_bare_names(struct open_dump *dump)
+bool ends_the_devices(const struct open_dump *dump, const struct row *row)
 {
-    if (dump->part < PART_NULL_CALLS && !dump->has_more_than_names) {
-        dump->report->platforms.count = dump->report->device_total = dump->descriptions.count = 0;
-        dump->loose_name = NULL;
-    }
+    if (row->label->kind != LABEL_ROW)
+        return row->label->kind != LABEL_NOTE;
+    return prop_scope(row->id) == SCOPE_ROOT &&
+           answer_of(&dump->report->root, row->id)->state == ANSWER_NOT_ASKED;
 }
 
 enum fit place_closing_row(struct open_dump *dump, const struct row *row)
@@ -109,15 +108,13 @@ enum fit place_closing_row(struct open_dump *dump, const struct row *row)
             number_answer(report->arena, opencl_version(row->value));
         return FIT_READ;
     }
-    if (kind == LABEL_ROW && prop_scope(row->id) != SCOPE_ROOT) {
+    if (!ends_the_devices(dump, row)) {
+        if (prop_scope(row->id) == SCOPE_ROOT)
+            return FIT_NEXT_DUMP;
         read_name(dump, row);
         return FIT_READ;
     }
-    if (kind == LABEL_ROW && answer_of(&report->root, row->id)->state != ANSWER_NOT_ASKED)
-        return FIT_NEXT_DUMP;
     bool is_call = kind == LABEL_ROW && row->id >= P_NULL_PLATFORM_NAME;
-    forget_bare_names(dump);
-    settle_loose_name(dump);
     dump->part = is_call || starts_with(row->label->text, "NULL") ? PART_NULL_CALLS : PART_LOADER;
     dump->open.answer = dump->doubtful = NULL;
     dump->device = NULL;

@@ -61,6 +61,12 @@ struct open_dump {
     size_t lines_before, lines_read; /* of those that have text */
 };
 
+static inline struct platform *last_heading(const struct open_dump *dump)
+{
+    size_t count = dump->report->platforms.count;
+    return count ? &dump->report->platforms.items[count - 1] : NULL;
+}
+
 enum fit {
     FIT_READ,
     FIT_UNREAD,
@@ -81,6 +87,8 @@ bool continue_row(struct open_dump *dump, const char *line);
 void break_off_row(struct open_dump *dump);
 /* Marks the last line's list of extensions, if it has one, as one that may have had more names. */
 void break_off_list(struct open_dump *dump);
+/* For the device that takes rows. Of two calls that fail there, the first is the cause. */
+struct failed_call *note_failed_call(struct open_dump *dump, const char *call, int code);
 
 /* ---- outline.c ---- */
 
@@ -88,7 +96,6 @@ enum fit place_row(struct open_dump *dump, const struct row *row);
 /* Each is NULL at the file's limit. A name may be NULL. */
 struct platform *add_heading(struct open_dump *dump, const char *name);
 struct device *add_device(struct open_dump *dump, bool offline);
-struct platform *last_heading(const struct open_dump *dump);
 /* Whether the device that takes rows is the last that the counts allow. */
 bool has_all_devices(const struct open_dump *dump);
 void settle_loose_name(struct open_dump *dump);
@@ -96,6 +103,8 @@ void store_text(struct open_dump *dump, struct object *object, enum prop_id id, 
 
 /* ---- closing.c ---- */
 
+/* Whether it is a heading, or a row of the root that is new. */
+bool ends_the_devices(const struct open_dump *dump, const struct row *row);
 /* The rows of the root, and the names under the NULL-platform calls. */
 enum fit place_closing_row(struct open_dump *dump, const struct row *row);
 /* Turns the names and tags in the NULL-platform calls into platforms' numbers. */
@@ -127,8 +136,6 @@ bool read_error_line(const char *line, struct error_line *error);
 /* Some builds of AMD's clinfo abort on the exception that says there is no platform or device. */
 bool read_uncaught_error(const char *line, struct error_line *error);
 enum fit place_error(struct open_dump *dump, const struct error_line *error);
-/* For the device that takes rows. Of two calls that fail there, the first is the cause. */
-struct failed_call *note_failed_call(struct open_dump *dump, const char *call, int code);
 
 /* ---- finish.c ---- */
 

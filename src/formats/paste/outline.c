@@ -16,12 +16,6 @@ void store_text(struct open_dump *dump, struct object *object, enum prop_id id, 
         *answer_slot(value.arena, object, id) = grown_answer(&value);
 }
 
-struct platform *last_heading(const struct open_dump *dump)
-{
-    size_t count = dump->report->platforms.count;
-    return count ? &dump->report->platforms.items[count - 1] : NULL;
-}
-
 struct platform *add_heading(struct open_dump *dump, const char *name)
 {
     struct platform *platform = take_room(dump) ? report_add_platform(dump->report) : NULL;
@@ -224,6 +218,15 @@ static enum fit place_device_row(struct open_dump *dump, const struct row *row)
                                                        : FIT_UNREAD;
 }
 
+/* A text that starts among the names under a call has taken those for devices. */
+static void forget_bare_names(struct open_dump *dump)
+{
+    if (dump->part < PART_NULL_CALLS && !dump->has_more_than_names) {
+        dump->report->platforms.count = dump->report->device_total = dump->descriptions.count = 0;
+        dump->loose_name = NULL;
+    }
+}
+
 enum fit place_row(struct open_dump *dump, const struct row *row)
 {
     const struct label *label = row->label;
@@ -237,8 +240,13 @@ enum fit place_row(struct open_dump *dump, const struct row *row)
                      (dump->names_due || row->padding + 2 == label->padding);
     if (row->id != P_PLATFORM_COUNT &&
         (label->kind >= LABEL_SECTION || prop_scope(row->id) == SCOPE_ROOT ||
-         (is_nested && (dump->names_due || dump->aligned))))
+         (is_nested && (dump->names_due || dump->aligned)))) {
+        if (ends_the_devices(dump, row)) {
+            forget_bare_names(dump);
+            settle_loose_name(dump);
+        }
         return place_closing_row(dump, row);
+    }
     if (label->kind == LABEL_ROW && !row_has_value(row) && row->id != P_CL_PLATFORM_NAME) {
         /* The rows after it are not those of the device, or the table, before it. */
         dump->device = row->id == first_device_row(row) ? NULL : dump->device;

@@ -154,6 +154,25 @@ static bool store_element(struct open_dump *dump, struct object *object, const s
     return true;
 }
 
+struct failed_call *note_failed_call(struct open_dump *dump, const char *call, int code)
+{
+    failed_call_list *calls = &dump->pasted->failed_calls;
+    const struct platform *platform = last_heading(dump);
+    if (!dump->device || dump->offline)
+        return NULL;
+    struct failed_call failed = {.call = call                          ? call
+                                         : code == ERROR_BUILD_FAILURE ? "clBuildProgram"
+                                                                       : "",
+                                 .code = code,
+                                 .platform = platform->number,
+                                 .device =
+                                     platform->online.items[platform->online.count - 1].number};
+    struct failed_call *last = calls->count ? &calls->items[calls->count - 1] : NULL;
+    if (!last || last->platform != failed.platform || last->device != failed.device)
+        LIST_ADD(dump->report->arena, *calls, failed);
+    return &calls->items[calls->count - 1];
+}
+
 bool store_row(struct open_dump *dump, struct object *object, const struct row *row)
 {
     struct arena *arena = dump->report->arena;

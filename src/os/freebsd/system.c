@@ -71,8 +71,3 @@ const char *library_path(struct arena *arena, void *library)
     struct link_map *map = NULL;
     return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? arena_copy(arena, map->l_name) : NULL;
 }
-
-void prepare_pages(void *memory, size_t size)
-{
-    (void)memory, (void)size;
-}

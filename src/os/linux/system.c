@@ -29,7 +29,6 @@ enum {
     MEMORY_FILE_CLOSES_AND_SEALS = 3,
     ADD_SEALS = 1033,
     SEAL_SHRINKING = 2,
-    POPULATE_FOR_WRITING = 23,
     JOIN_SESSION_KEYRING = 1,
 };
 
@@ -151,10 +150,4 @@ const char *library_path(struct arena *arena, void *library)
     return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && *map->l_name
                ? arena_copy(arena, map->l_name)
                : NULL;
-}
-
-void prepare_pages(void *memory, size_t size)
-{
-    /* One call costs far less than a fault for each page. */
-    madvise((char *)memory - (uintptr_t)memory % (size_t)getpagesize(), size, POPULATE_FOR_WRITING);
 }

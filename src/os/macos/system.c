@@ -75,8 +75,3 @@ const char *library_path(struct arena *arena, void *library)
     }
     return NULL;
 }
-
-void prepare_pages(void *memory, size_t size)
-{
-    (void)memory, (void)size;
-}

@@ -43,9 +43,3 @@ void release_signals(struct held_signals *held)
 {
     sigprocmask(SIG_SETMASK, &held->before, NULL);
 }
-
-const char *signal_text(struct arena *arena, int code)
-{
-    return code < 0 || code > 255 ? exception_text((uint32_t)code)
-                                  : arena_copy(arena, strsignal(code));
-}

@@ -88,8 +88,3 @@ void guarded_memory_free(void *memory, size_t size)
     (void)size;
     VirtualFree(memory, 0, MEM_RELEASE);
 }
-
-void prepare_pages(void *memory, size_t size)
-{
-    (void)memory, (void)size;
-}

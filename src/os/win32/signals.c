@@ -37,19 +37,3 @@ void release_signals(struct held_signals *held)
     if (interrupted && !holding)
         ExitProcess(STATUS_CONTROL_C_EXIT);
 }
-
-const char *signal_text(struct arena *arena, int code)
-{
-    /* The small ones are Linux's signals, for a report that was saved there. */
-    static const struct {
-        DWORD code;
-        const char *text;
-    } names[] = {{4, "Illegal instruction"}, {5, "Trace/breakpoint trap"},    {6, "Aborted"},
-                 {7, "Bus error"},           {8, "Floating point exception"}, {9, "Killed"},
-                 {11, "Segmentation fault"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i].code == (DWORD)code)
-            return names[i].text;
-    return code > 0 && code < 256 ? arena_printf(arena, "Unknown signal %d", code)
-                                  : exception_text((uint32_t)code);
-}
