@@ -122,6 +122,9 @@ struct action linking_of(struct arena *arena, const struct loader_view *view, co
                          const char *library);
 /* Why the report's devices cannot be taken for those that its target gets, or NULL. */
 const char *why_devices_are_not_targets(const struct report *report);
+/* False of a device that a command, all of whose calls were seen, never got. */
+struct chosen;
+bool target_was_given(const struct report *report, const struct chosen *chosen);
 
 /* Where the user is, as far as that decides which commands can run. */
 struct surroundings {

@@ -23,7 +23,7 @@ enum {
     MOST_SHOWN_DEVICES = 256,
     MOST_SEEN_DEVICES = 32,
     MOST_REQUESTS = 8,
-    MOST_QUERIES = 16,
+    MOST_QUERIES = 64,
     MOST_FAILURES = 8,
     MOST_ARGUMENTS = 28,
     MOST_CALLS_AT_ONCE = 128,
@@ -84,12 +84,13 @@ struct recorded_failure {
     char build_log[3072];
 };
 
-/* A thread holds one for as long as it is in a call. */
+/* What one thread is doing. */
 struct recorded_call {
-    _Alignas(CACHE_LINE) atomic_uint function;
-    uint32_t began;  /* as time() gives it, or 0 */
-    uint64_t device; /* a handle, if the call has one */
-    uint64_t count;  /* of the calls that have passed through here */
+    _Alignas(CACHE_LINE) atomic_uintptr_t owner;
+    atomic_uint function; /* NO_FUNCTION between calls */
+    uint32_t began;       /* as time() gives it, or 0 */
+    uint64_t device;      /* a handle, if the call has one */
+    uint64_t count;       /* of the calls that have passed through here */
 };
 
 struct recorded_process {
@@ -97,6 +98,7 @@ struct recorded_process {
     uint32_t forked_after_init;
     uint32_t exited;
     uint32_t is_cut;
+    uint32_t has_queue;
     uint32_t asked_for_platforms;
     uint32_t platforms;
     uint32_t request_count;

@@ -67,11 +67,13 @@ struct process_calls {
     bool forked_after_init; /* its parent had called OpenCL before the fork */
     bool exited;            /* through exit(), and so not by a signal */
     uint64_t count;
+    unsigned query_count; /* of platforms and devices */
+    bool has_queue;
     bool asked_for_platforms;
     unsigned platforms;
     LIST(struct device_request) requests;
     LIST(struct listed_device) devices;
-    LIST(struct seen_query) last_queries; /* of platforms and devices; the newest is last */
+    LIST(struct seen_query) last_queries; /* a few of each device; the newest is last */
     seen_call_list failures;              /* in their order */
     seen_call_list unfinished;
     bool is_cut; /* it had more devices, failures or threads than the record holds */

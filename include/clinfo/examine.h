@@ -7,7 +7,8 @@
 
 /* One of the first three is set. */
 struct target_choice {
-    char *const *command; /* ends in NULL */
+    char *const *command;    /* ends in NULL */
+    shown_device_list shown; /* if not empty, the only devices that the command sees */
     int pid;
     const char *user;
     int command_output; /* the file that gets the command's standard output */

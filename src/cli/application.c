@@ -15,6 +15,14 @@ static bool obtain_target(struct command *command)
                                    .user = options->user,
                                    .command_output = stdout_is_document(options) ? STANDARD_ERROR
                                                                                  : STANDARD_OUTPUT};
+    if (options->command && request_is_narrowed(&command->request)) {
+        if (!obtain_names(command))
+            return false;
+        /* With no device to show it, the command is not run, and command.c says why. */
+        choice.shown = chosen_for_command(command);
+        if (!choice.shown.count)
+            return true;
+    }
     const char *problem = NULL;
     command->report =
         examine_application(&choice, &request, &command->isolation, diagnose_with, &problem);
@@ -26,6 +34,8 @@ static bool obtain_target(struct command *command)
 static enum status show_target(struct command *command)
 {
     const struct options *options = command->options;
+    if (!command->report->application)
+        return STATUS_FAILED;
     /* Sets the diagnosis apart from the command's output, whose last line may be unfinished. */
     if (options->command && !stdout_is_document(options))
         page_end_line(&command->out);
@@ -34,7 +44,8 @@ static enum status show_target(struct command *command)
 
 static void add_target_json(struct command *command)
 {
-    json_put(command->json, "application", application_to_json(command->report->application));
+    if (command->report->application)
+        json_put(command->json, "application", application_to_json(command->report->application));
 }
 
 const struct mode application_mode = {

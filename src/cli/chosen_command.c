@@ -9,7 +9,7 @@
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 
 /* Every device is named, as it takes the others' names to tell twins apart. */
-static bool obtain_names(struct command *command)
+bool obtain_names(struct command *command)
 {
     struct request everywhere = {0};
     request_want(&everywhere, P_CL_PLATFORM_NAME, WANT_ASKED);
@@ -17,21 +17,20 @@ static bool obtain_names(struct command *command)
     return obtain_asked(command, everywhere);
 }
 
-static bool lacks_a_named_device(const struct command *command)
+shown_device_list chosen_for_command(const struct command *command)
 {
     EACH(number, command->request.devices)
         if (!device_numbered(command->report, *number))
-            return true;
-    return false;
+            return (shown_device_list){0};
+    return shown_devices(command->report, &command->request);
 }
 
 /* Where no device matches, command.c says so. */
 static enum status become_command(struct command *command)
 {
     char *const *words = command->options->command;
-    struct layer_request request = {.command = words[0],
-                                    .shown = shown_devices(command->report, &command->request)};
-    if (!request.shown.count || lacks_a_named_device(command))
+    struct layer_request request = {.command = words[0], .shown = chosen_for_command(command)};
+    if (!request.shown.count)
         return STATUS_FAILED;
     struct call_layer *layer = open_layer(command->arena, &request);
     if (layer_problem(layer)) {

@@ -92,6 +92,12 @@ bool check_named_devices(struct command *command, const struct report *report, c
 /* Complains if --select keeps no device. */
 bool check_selection(struct command *command);
 
+/* chosen_command.c */
+/* An `obtain` that names every device. */
+bool obtain_names(struct command *command);
+/* What -d and --select leave of those for a command; nothing if one of them finds nothing. */
+shown_device_list chosen_for_command(const struct command *command);
+
 /* require.c */
 /* Sets command->verdict, if anything is required. */
 void judge_requirements(struct command *command);

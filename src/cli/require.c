@@ -9,7 +9,12 @@ void judge_requirements(struct command *command)
     chosen_list devices = request_choose(&command->request, command->report);
     const char *doubt = why_devices_are_not_targets(command->report);
     struct verdict *verdict = arena_array(command->arena, 1, sizeof *verdict);
-    devices.count = doubt ? 0 : devices.count;
+    size_t given = 0;
+    EACH(chosen, devices)
+        if (!doubt && target_was_given(command->report, chosen))
+            devices.items[given++] = *chosen;
+    doubt = doubt || given || !devices.count ? doubt : "the program was given none of the devices";
+    devices.count = given;
     *verdict = judge(command->arena, &devices, &options->requirements, options->min_devices);
     if (doubt)
         verdict->why_none = doubt;

@@ -1,5 +1,7 @@
 /* Small questions about a target, and about where the user is. */
 #include "clinfo/application.h"
+#include "clinfo/call_record.h"
+#include "clinfo/request.h"
 
 struct surroundings surroundings_of(const struct machine *machine, const struct application *target)
 {
@@ -72,4 +74,18 @@ const char *why_devices_are_not_targets(const struct report *report)
                      report->diagnosis->findings.items[i].id))
             return "the program does not get the devices that clinfo gets in its place";
     return NULL;
+}
+
+bool target_was_given(const struct report *report, const struct chosen *chosen)
+{
+    const struct command_run *run = report->application ? report->application->run : NULL;
+    if (!run || !saw_all_calls(run->calls))
+        return true;
+    const char *name = text_of(&chosen->device->object, P_CL_DEVICE_NAME, "");
+    const char *platform = text_of(&chosen->platform->object, P_CL_PLATFORM_NAME, "");
+    EACH(process, run->calls->processes)
+        EACH(device, process->devices)
+            if (hash_of_names(device->platform, device->name) == hash_of_names(platform, name))
+                return true;
+    return false;
 }

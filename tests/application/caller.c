@@ -5,12 +5,18 @@
  *   launch N        launches it N times               finish     waits for it
  *   queries N       asks N times, and prints the ns   threads T  queries in T threads from now on
  *   fork            the child goes on, and the parent waits for it
- *   children N      N children each make a call       exit N */
+ *   children N      N children each make a call       exit N
+ *   last            makes a context on the last device that was listed
+ *   sandbox         from now on, making a socket kills it */
 #include <CL/cl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -108,6 +114,18 @@ static void have_children(long count)
             _exit(clGetPlatformIDs(0, NULL, &platforms));
 }
 
+static void forbid_sockets(void)
+{
+    struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),
+                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
+                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+          &(struct sock_fprog){sizeof steps / sizeof *steps, steps});
+    puts("OpenCL is now out of bounds");
+}
+
 int main(int argc, char **argv)
 {
     long thread_count = 1;
@@ -121,6 +139,8 @@ int main(int argc, char **argv)
             puts(name);
         else if (strcmp(*word, "gpu") == 0 || strcmp(*word, "any") == 0)
             make_context(**word == 'g' ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL);
+        else if (strcmp(*word, "last") == 0)
+            context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
         else if (strcmp(*word, "build") == 0 && context)
             build();
         else if (strcmp(*word, "finish") == 0 && queue)
@@ -133,6 +153,8 @@ int main(int argc, char **argv)
             leave_to_child();
         else if (strcmp(*word, "children") == 0)
             have_children(number);
+        else if (strcmp(*word, "sandbox") == 0)
+            forbid_sockets();
         else if (strcmp(*word, "exit") == 0)
             return (int)number;
         for (long i = 0; strcmp(*word, "launch") == 0 && queue && i < number; i++)

@@ -104,3 +104,7 @@ for _ in range(6):
         self.assertTrue(self.only_process(self.caller, "list")["is_cut"])
         calls = self.calls_of(self.caller, "null", "children", "259")
         self.assertEqual(len(calls["processes"]) + calls["unseen"], 260)
+
+    def test_a_program_that_forbids_itself_sockets_lives(self):
+        self.add_gpu()
+        self.assertTrue(self.only_process(self.caller, *WORK, "sandbox")["exited"])

@@ -197,6 +197,9 @@ static void take_over(cl_icd_dispatch *table)
 
 static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
+    cl_int error = mock_enter(&machine.driver, "clIcdGetPlatformIDsKHR");
+    if (error)
+        return error;
     if (!platform) {
         cl_int (*real_platforms)(cl_uint, cl_platform_id *, cl_uint *);
         *(void **)&real_platforms = look_up("clIcdGetPlatformIDsKHR");

@@ -1,5 +1,6 @@
 /* The rules, in order. Each sees the drafts of those above it, and runs only once they have all
  * that they asked for. */
+#include "calls/story.h"
 #include "driver/driver.h"
 #include "hardware/hardware.h"
 #include "loader/loader.h"
@@ -59,6 +60,7 @@ static const struct {
     {add_notes, ANYWHERE, MACHINE},
     {weigh_for_target, OF_TARGET, MACHINE},
     {check_own_failure, OF_TARGET, MACHINE},
+    {tell_how_far, OF_TARGET, 0},
 };
 
 bool wants_anything(const struct consultation *consultation)

@@ -64,12 +64,37 @@ static void add_kernel(const struct description *to, cl_kernel kernel)
         add(to, "CL_KERNEL_LOCAL_MEM_SIZE", local_memory);
 }
 
+/* PoCL refuses a format that it lacks with CL_INVALID_OPERATION, which has many other causes. */
+static void check_format(const struct description *to, const cl_image_format *format)
+{
+    enum { ROOM = 256, ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY };
+    const struct call *call = to->call;
+    const cl_image_desc *shape = argument_of_kind(call, KIND_IMAGE_SHAPE);
+    cl_context context = argument_of_kind(call, KIND_CONTEXT);
+    cl_mem_flags flags = (uintptr_t)argument_of_kind(call, KIND_BITS) & ACCESS;
+    cl_mem_object_type type = shape                                 ? shape->image_type
+                              : call->function == F_clCreateImage3D ? CL_MEM_OBJECT_IMAGE3D
+                                                                    : CL_MEM_OBJECT_IMAGE2D;
+    cl_image_format listed[ROOM];
+    cl_uint count = 0;
+    if (!context ||
+        ASK_OBJECT(call->library, clGetSupportedImageFormats, context, flags, type, ROOM, listed,
+                   &count) ||
+        count > ROOM)
+        return;
+    while (count && memcmp(&listed[count - 1], format, sizeof *format) != 0)
+        count--;
+    add(to, "format_is_unlisted", !count);
+}
+
 static void add_object(const struct description *to, enum parameter_kind kind, const char *name,
                        void *object)
 {
     size_t size;
     if (kind == KIND_KERNEL)
         add_kernel(to, object);
+    else if (kind == KIND_FORMAT)
+        check_format(to, object);
     else if (kind == KIND_MEMORY && !ASK_OBJECT(to->call->library, clGetMemObjectInfo, object,
                                                 CL_MEM_SIZE, sizeof size, &size, NULL))
         add_part(to, name, ".size", size);

@@ -17,11 +17,14 @@ static bool is_mapped(const void *address)
 /* An ICD's object begins with its dispatch table. Another library's may begin with anything. */
 bool driver_has(const void *object, enum function_id query)
 {
-    static const uint8_t places[FUNCTION_COUNT] = {
-        [F_clGetContextInfo] = 8,         [F_clGetCommandQueueInfo] = 12,
-        [F_clGetMemObjectInfo] = 20,      [F_clGetProgramInfo] = 32,
-        [F_clGetProgramBuildInfo] = 33,   [F_clGetKernelInfo] = 39,
-        [F_clGetKernelWorkGroupInfo] = 40};
+    static const uint8_t places[FUNCTION_COUNT] = {[F_clGetContextInfo] = 8,
+                                                   [F_clGetCommandQueueInfo] = 12,
+                                                   [F_clGetSupportedImageFormats] = 19,
+                                                   [F_clGetMemObjectInfo] = 20,
+                                                   [F_clGetProgramInfo] = 32,
+                                                   [F_clGetProgramBuildInfo] = 33,
+                                                   [F_clGetKernelInfo] = 39,
+                                                   [F_clGetKernelWorkGroupInfo] = 40};
     static _Atomic(const void *) readable_table;
     if ((uintptr_t)object % sizeof object || (uintptr_t)object < UINT16_MAX)
         return true;

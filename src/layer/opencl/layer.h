@@ -103,6 +103,9 @@ void *entry_for(struct library *library, enum function_id function, void *addres
 void *begin_call(struct call *call, enum function_id function, const uint64_t *arguments);
 void end_call(struct call *call, intptr_t result);
 
+/* results.c */
+void note_result(const struct call *call, intptr_t result);
+
 /* devices.c. A device is an index into the process's, or NO_DEVICE. */
 /* Asks for a text of a platform or a device, cut to fit. */
 void platform_name(const struct library *library, cl_platform_id platform,

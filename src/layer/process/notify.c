@@ -3,6 +3,7 @@
 #include "../opencl/layer.h"
 
 #include <errno.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -10,8 +11,13 @@
 static struct {
     pid_t clinfo; /* once it has answered */
     bool is_gone;
+    bool is_sandboxed; /* by a filter of the program's own, which may kill it for a socket */
     atomic_uint answers;
 } listener;
+
+static struct {
+    int (*prctl)(int, ...);
+} real;
 
 /* Once clinfo has gone, any account could take the socket's name. From another namespace of
  * processes, the listener has no id. */
@@ -50,6 +56,8 @@ static bool can_go_on(enum notice_kind kind, const char *text)
 
 void notify(enum notice_kind kind, int child, int number, const char *text)
 {
+    if (listener.is_sandboxed && (kind == NOTICE_SAYS || kind == NOTICE_CHILD_ENDED))
+        return;
     int error = errno;
     int connection =
         !layer.records || listener.is_gone ? -1 : socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
@@ -70,6 +78,16 @@ void notify(enum notice_kind kind, int child, int number, const char *text)
         close(connection);
     errno = error;
 }
+
+/* Without privileges, a filter can only follow PR_SET_NO_NEW_PRIVS, and libseccomp always sets it.
+ */
+static int our_prctl(int option, unsigned long a, unsigned long b, unsigned long c, unsigned long d)
+{
+    listener.is_sandboxed |= option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP;
+    return real.prctl(option, a, b, c, d);
+}
+
+const struct stand_in sandbox_stand_ins[] = {STAND_IN(prctl), {0}};
 
 void process_asks(const char *library)
 {

@@ -26,9 +26,10 @@ struct stand_in {
 void notify(enum notice_kind kind, int child, int number, const char *text);
 
 /* Each list ends with an entry that has no name. */
-extern const struct stand_in exec_stand_ins[];   /* exec.c */
-extern const struct stand_in wait_stand_ins[];   /* wait.c */
-extern const struct stand_in output_stand_ins[]; /* output.c */
+extern const struct stand_in exec_stand_ins[];    /* exec.c */
+extern const struct stand_in wait_stand_ins[];    /* wait.c */
+extern const struct stand_in output_stand_ins[];  /* output.c */
+extern const struct stand_in sandbox_stand_ins[]; /* notify.c */
 
 /* exec.c */
 void find_environment(struct link_map *program);

@@ -81,7 +81,8 @@ void *process_function(const char *name, void *address, void *unused)
 {
     static const struct stand_in own[] = {STAND_IN(opendir), {0}};
     static const struct stand_in shells[] = {STAND_IN(open), STAND_IN(open64), {0}};
-    const struct stand_in *const lists[] = {exec_stand_ins, wait_stand_ins, output_stand_ins, own};
+    const struct stand_in *const lists[] = {exec_stand_ins, wait_stand_ins, output_stand_ins,
+                                            sandbox_stand_ins, own};
     (void)unused;
     for (size_t i = 0; i < (layer.records ? COUNT_OF(lists) : 1); i++)
         address = choose_from(lists[i], name, address);

@@ -87,9 +87,15 @@ static const char *answer_text(struct arena *arena, enum prop_id id,
 static void read_queries(struct arena *arena, const struct recorded_process *from,
                          struct process_calls *process)
 {
+    enum { QUERIES_OF_ONE = 8 };
     unsigned count = from->query_count;
     for (unsigned i = count - AT_MOST(count, from->queries); i != count; i++) {
         const struct recorded_query *query = &from->queries[i % MOST_QUERIES];
+        size_t later = 0;
+        for (unsigned j = i + 1; j != count; j++)
+            later += from->queries[j % MOST_QUERIES].handle == query->handle;
+        if (later >= QUERIES_OF_ONE)
+            continue;
         enum prop_id id = query_numbered(query->name);
         bool is_known = id != PROP_COUNT;
         LIST_ADD(arena, process->last_queries,
@@ -172,6 +178,8 @@ struct process_calls read_process(struct arena *arena, const struct recorded_pro
                                     .library = TEXT_OF(arena, from->library),
                                     .forked_after_init = from->forked_after_init,
                                     .exited = from->exited,
+                                    .query_count = from->query_count,
+                                    .has_queue = from->has_queue,
                                     .asked_for_platforms = from->asked_for_platforms,
                                     .platforms = from->platforms,
                                     .is_cut = from->is_cut};

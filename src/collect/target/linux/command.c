@@ -160,10 +160,13 @@ const char *run_target_command(struct host *host, const struct target_choice *ch
                                struct target *target)
 {
     struct arena *arena = host->arena;
-    struct layer_request request = {.command = choice->command[0], .records = true};
+    struct layer_request request = {choice->command[0], .records = true, .shown = choice->shown};
     struct watch watch = {.arena = arena,
                           .run = arena_array(arena, 1, sizeof *watch.run),
                           .layer = open_layer(arena, &request)};
+    if (request.shown.count && layer_problem(watch.layer))
+        return arena_printf(arena, "cannot choose devices for %s: %s", request.command,
+                            layer_problem(watch.layer));
     int error = run(host, choice, &watch);
     target->facts->kind = TARGET_COMMAND;
     target->facts->name = base_name(choice->command[0]);

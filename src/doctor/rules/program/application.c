@@ -1,6 +1,7 @@
 /* The doctor's first and last word on a command, a process or a user. First come the causes that
  * lie in how it differs from this shell. If there is none, the other rules look at the machine as
  * the target has it, and their findings are then weighed for the target. */
+#include "../calls/story.h"
 #include "program.h"
 
 #include <string.h>
@@ -14,7 +15,8 @@ static void note_never_tried(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
     const struct command_run *run = application->run;
-    bool saw_all = saw_every_call(run) && !run->left_running;
+    bool saw_all =
+        saw_every_call(run) && !run->left_running && (!run->calls || saw_all_calls(run->calls));
     struct draft *draft =
         add_draft(consultation, F_APPLICATION_NEVER_TRIED, HARMLESS, "%s %s", application->name,
                   saw_all ? "never tried OpenCL" : "was not seen to try OpenCL");
@@ -23,6 +25,7 @@ static void note_never_tried(struct consultation *consultation)
                      ? "it loaded libOpenCL, and never asked that for a platform"
                  : !saw_all ? "not all of its processes could be watched"
                             : "none of its processes looked for libOpenCL or read an .icd file");
+    quote_its_lines(application, draft);
     advise(draft,
            "if it should have, see whether it was built with OpenCL, has it switched on, and "
            "got as far as using it; if it hands the work to a running service, give that "

@@ -1,5 +1,6 @@
 /* Rules for a target that fails although a worker in its conditions does not. The cause is then in
  * what the program itself does, or in when it did it. */
+#include "../calls/story.h"
 #include "program.h"
 
 struct clash {
@@ -65,6 +66,8 @@ static void explain_own_failure(struct consultation *consultation,
                   "memory or its driver, or have failed over something else");
     if (program->crash) {
         add_evidence(draft, "it was ended by a signal (%s)", program->crash);
+        if (saw_all_calls(application->run->calls))
+            add_evidence(draft, "none of its threads was in an OpenCL call");
         advise(draft, "run it under gdb; a backtrace shows whether the crash is in the driver");
     }
     if (program->fork_failed) {
@@ -72,6 +75,7 @@ static void explain_own_failure(struct consultation *consultation,
         advise(draft, "drivers seldom survive a fork, so this is probably the cause; have each "
                       "child start OpenCL itself (in Python, with the \"spawn\" start method)");
     }
+    quote_its_lines(application, draft);
 }
 
 static void check_start(struct consultation *consultation, const struct application *application)
@@ -103,9 +107,17 @@ void check_own_failure(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
     const struct program *program = &application->program;
-    if (has_error(consultation) || check_clash(consultation, application))
+    struct story story;
+    bool has_story = read_story(consultation, &story);
+    if ((!has_error(consultation) && check_clash(consultation, application)) ||
+        consultation->unanswered || (has_story && check_faults(&story)))
         return;
-    if (application->kind == TARGET_PROCESS)
+    bool has_lead = program->crash || program->fork_failed;
+    if (has_story && !has_lead)
+        check_devices_used(&story);
+    else if (has_error(consultation))
+        return;
+    else if (application->kind == TARGET_PROCESS)
         check_start(consultation, application);
     else if ((program->failed || program->fork_failed) && application->run &&
              application->run->status && !application->untried && kernels_that_ran(consultation))

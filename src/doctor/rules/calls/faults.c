@@ -1,0 +1,234 @@
+/* Calls that failed or never returned, and that the program did not get past. */
+#include "story.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_FINDINGS = 3, SECONDS_OF_A_HANG = 3 };
+
+struct fault_case {
+    const struct story *story;
+    const struct process_calls *process;
+    const struct seen_call *call;
+    const struct listed_device *device; /* or NULL */
+    const char *name;                   /* of the program */
+};
+
+static const char *general_advice(const struct seen_call *call)
+{
+    static const struct {
+        int error;
+        const char *advice;
+    } meanings[] = {
+        {-2, "the device is busy or in an exclusive mode; see which other process has it"},
+        {-4,
+         "the device's memory is full; give it a smaller input, or stop other users of the GPU"},
+        {-5, "a kernel read or wrote out of bounds, ran into the driver's watchdog, or needs more "
+             "memory or registers than there are; try a smaller input, or Oclgrind to check it"},
+        {-6, "the process is short of memory; see its ulimit -v, and what else uses the memory"},
+        {-11, "the log's first error says what this compiler rejects; that is for the program's "
+              "authors, unless it is a file that is not installed"},
+        {-14, "an earlier command failed as it ran; Oclgrind can check the kernels"},
+        {-42, "its cached kernels are for another driver; empty the program's cache"},
+        {-43, "this compiler rejects one of the options"},
+        {-45, "the program went on although its kernels had not been built for this device"},
+        {-46, "no kernel of that name is in the source, or the preprocessor left it out"},
+        {-51,
+         "the size is not that of the kernel's parameter; see the type that the program passes"},
+        {-52, "the program has not set each of the kernel's arguments"},
+        {-63, "a global work size is 0 or too large; see whether its input is empty"},
+        {-1000, "OpenGL and OpenCL must be on one GPU and one driver to share; switch sharing off, "
+                "or run both there"},
+        {-9999, "that is NVIDIA's code for a kernel that read or wrote out of bounds"}};
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (meanings[i].error == call->error)
+            return meanings[i].advice;
+    return "send its authors this finding; the specification lists the causes of that code";
+}
+
+static const char *call_text(struct arena *arena, const struct seen_call *call)
+{
+    return *call->kernel ? arena_printf(arena, "%s for the kernel %s", call->function, call->kernel)
+                         : call->function;
+}
+
+/* Those that are sizes, counts or flags; a pointer is only worth naming when it is NULL. */
+static void add_arguments(struct draft *draft, const struct seen_call *call)
+{
+    struct text text = {0};
+    EACH(argument, call->arguments) {
+        const char *name = argument->name;
+        bool is_object = has_word("context command_queue program kernel device buffer", name);
+        if (is_object ? argument->value
+                      : argument->value <= 1 && !strchr(name, '[') &&
+                            !has_word("size arg_index arg_size flags", name))
+            continue;
+        text_separate(&text, ", ");
+        text_addf(&text, ends_with(name, "flags") ? "%s 0x%" PRIx64 : "%s %" PRIu64, name,
+                  argument->value);
+    }
+    if (text.length)
+        add_evidence(draft, "arguments: %s", text_string(&text));
+    text_free(&text);
+}
+
+static bool is_build(const struct seen_call *call)
+{
+    return has_word("clBuildProgram clCompileProgram clLinkProgram", call->function) ||
+           (*call->build_log && call->error == -45);
+}
+
+static void add_cause(const struct fault_case *fault, struct draft *draft, struct breach breach,
+                      const char *otherwise)
+{
+    if (!breach.what && fault->process->forked_after_init)
+        breach =
+            (struct breach){"its parent had started OpenCL before it forked",
+                            .advice = "drivers seldom survive a fork; have each child start OpenCL "
+                                      "itself (in Python, with the \"spawn\" start method)"};
+    if (breach.what)
+        draft->finding.summary =
+            arena_printf(draft->arena, "%s: %s", draft->finding.summary, breach.what);
+    advise(draft, "%s", breach.what ? breach.advice : otherwise);
+    if (fault->device)
+        add_evidence(draft, "the device is %s, of %s (%s)", fault->device->name,
+                     fault->device->platform, fault->device->version);
+    offer_device_with(fault->story, draft, fault->device, breach.requirement);
+    quote_its_lines(fault->story->target, draft);
+}
+
+static void explain_failure(const struct fault_case *fault, enum impact impact)
+{
+    const struct story *story = fault->story;
+    const struct seen_call *call = fault->call;
+    struct arena *arena = story->arena;
+    struct breach breach = too_new_for(story, call->function, fault->device);
+    breach = breach.what ? breach : broken_limit(arena, call, fault->device);
+    const char *error = error_text(arena, call->error);
+    struct draft *draft;
+    if (is_build(call)) {
+        const char *first = first_error_in(arena, call->build_log);
+        breach = breach.what ? breach : cause_of_build(story, call, fault->device);
+        draft = add_draft(story->consultation, F_APPLICATION_BUILD_FAILS, impact,
+                          "the kernels of %s do not build", fault->name);
+        add_evidence(draft, "%s returned %s", call->function, error);
+        if (first)
+            add_evidence(draft, "build log: %s", first);
+        if (*call->build_options)
+            add_evidence(draft, "options: %s", one_line_of(arena, call->build_options));
+    } else {
+        draft = add_draft(story->consultation, F_APPLICATION_CALL_FAILS, impact,
+                          "%s got %s from %s", fault->name, error, call_text(arena, call));
+        add_arguments(draft, call);
+    }
+    if (call->repeats)
+        add_evidence(draft, "that happened %u more time%s", call->repeats, plural(call->repeats));
+    add_cause(fault, draft, breach, general_advice(call));
+}
+
+static bool explain_unfinished(const struct fault_case *fault)
+{
+    const struct story *story = fault->story;
+    const struct command_run *run = story->target->run;
+    const char *crash = story->target->program.crash;
+    const char *function = fault->call->function;
+    bool waits =
+        has_word("clFinish clWaitForEvents", function) || starts_with(function, "clEnqueue");
+    bool died = fault->process->exited ? story->failed && !waits : crash != NULL;
+    bool hung = !fault->process->exited && (run->status || run->interrupted) &&
+                fault->call->seconds >= SECONDS_OF_A_HANG;
+    if (!died && !hung)
+        return false;
+    struct draft *draft =
+        died ? add_draft(story->consultation, F_APPLICATION_DIES_IN_CALL, FATAL, "%s %s in %s",
+                         fault->name, fault->process->exited ? "exited" : "crashed", function)
+             : add_draft(story->consultation, F_APPLICATION_HANGS_IN_CALL,
+                         story->finished_kernels ? DOUBTFUL : FATAL,
+                         "%s had been in %s for %u s when it was stopped", fault->name, function,
+                         fault->call->seconds);
+    if (died && !fault->process->exited)
+        add_evidence(draft, "it was ended by a signal (%s)", crash);
+    const char *advice =
+        waits && died
+            ? "a kernel or a transfer probably went out of bounds; Oclgrind can check that"
+        : waits ? "a kernel is slow or never ends, or waits for an event that is never set; try a "
+                  "smaller input"
+        : ends_with(function, "Program") ? "the driver's compiler cannot cope with these kernels; "
+                                           "try another version of the driver"
+                                         : "the driver fails at this call, or was given a bad "
+                                           "pointer; a backtrace from gdb tells which";
+    add_cause(fault, draft, died ? too_new_for(story, function, fault->device) : (struct breach){0},
+              advice);
+    return true;
+}
+
+/* The first that it did not get past. A failure to tidy up is of no consequence. */
+static const struct seen_call *decisive_failure(const struct fault_case *fault)
+{
+    const struct seen_call *ignored = NULL;
+    EACH(call, fault->process->failures) {
+        if (call->recovered || starts_with(call->function, "clRelease") ||
+            starts_with(call->function, "clUnload"))
+            continue;
+        if (!call->kernels_followed)
+            return call;
+        ignored =
+            ignored || !*call->kernel || starts_with(call->function, "clCreate") ? ignored : call;
+    }
+    /* It may not have checked the code, and failed over a result that was never computed. */
+    return fault->story->failed ? ignored : NULL;
+}
+
+/* The doctor's own findings then have the cause. */
+static bool fails_for_everyone(const struct fault_case *fault)
+{
+    EACH(device, fault->story->consultation->now.devices)
+        if (fault->device && device->usable && strcmp(device->name, fault->device->name) == 0)
+            return false;
+    return has_error(fault->story->consultation);
+}
+
+static bool check_process(const struct story *story, const struct process_calls *process,
+                          bool machine_has_error)
+{
+    struct fault_case fault = {story, process, .name = *process->program ? process->program : "it"};
+    const struct seen_call *failure = only_lists(story, process) ? NULL : decisive_failure(&fault);
+    fault.call = failure ? failure : process->unfinished.items;
+    fault.device = fault.call ? device_of(process, fault.call->device) : NULL;
+    if (!fault.call || (machine_has_error && fails_for_everyone(&fault)))
+        return false;
+    bool has_finding = false;
+    EACH(call, process->unfinished) {
+        struct fault_case last = {story, process, call, device_of(process, call->device),
+                                  fault.name};
+        has_finding = has_finding || explain_unfinished(&last);
+    }
+    if (failure) {
+        bool went_on = failure->kernels_followed || (story->finished_kernels && !story->failed);
+        explain_failure(&fault, went_on || has_finding ? DOUBTFUL : FATAL);
+    }
+    return has_finding || failure;
+}
+
+bool check_faults(const struct story *story)
+{
+    const struct calls *calls = story->calls;
+    bool machine_has_error = has_error(story->consultation);
+    size_t first = 0;
+    size_t findings = 0;
+    /* A launcher may try one device after another, each in a process of its own. */
+    for (size_t i = 0; !story->failed && i < calls->processes.count; i++)
+        first = kernels_launched(&calls->processes.items[i]) ? i : first;
+    for (size_t i = first; i < calls->processes.count && findings < MOST_FINDINGS; i++) {
+        size_t drafts = story->consultation->drafts.count;
+        if (!check_process(story, &calls->processes.items[i], machine_has_error))
+            continue;
+        /* Workers of one pool fail alike. */
+        struct draft **all = story->consultation->drafts.items;
+        for (size_t earlier = 0; earlier < drafts; earlier++)
+            all[drafts]->dropped |=
+                strcmp(all[earlier]->finding.summary, all[drafts]->finding.summary) == 0;
+        findings += !all[drafts]->dropped;
+    }
+    return findings;
+}

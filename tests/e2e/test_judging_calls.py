@@ -1,0 +1,226 @@
+"""The doctor judges a command by its own calls: real programs on PoCL as a simulated GPU.
+
+With TEST_HEAVY=1, darktable, OpenCV and hashcat run too."""
+
+import os
+
+from harness import CPU, driver
+from programs import FFMPEG, GPU, REAL_CPU, ProgramTest
+
+WORK = ["gpu", "build", "launch", "7", "finish"]
+OLD = "CL_PLATFORM_VERSION = OpenCL 1.2 simulated"
+SMALL = f"""{GPU}CL_DEVICE_VERSION = OpenCL 1.2 simulated
+CL_DEVICE_OPENCL_C_VERSION = OpenCL C 1.2
+CL_DEVICE_EXTENSIONS = cl_khr_byte_addressable_store
+CL_DEVICE_MAX_WORK_GROUP_SIZE = 256
+CL_DEVICE_MAX_MEM_ALLOC_SIZE = 67108864
+CL_DEVICE_GLOBAL_MEM_SIZE = 268435456
+CL_DEVICE_IMAGE2D_MAX_WIDTH = 4096
+"""
+START = """
+context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+queue = cl.CommandQueue(context)
+flags = cl.mem_flags.READ_WRITE
+buffer = cl.Buffer(context, flags, 4096)
+def build(kind="float", options=""):
+    source = f"kernel void fill(global {kind} *a) {{ a[0] = 1; /* private words */ }}"
+    return cl.Program(context, source).build(options)
+def image(order, kind, width=4):
+    return cl.Image(context, flags, cl.ImageFormat(order, kind), (width, 4))
+"""
+
+
+class _Judging(ProgramTest):
+    def diagnose(self, *command, status, options=()):
+        """The diagnosis, once the report that it saved has given the same."""
+        saved = self.root / "saved.json"
+        doctor = ["--doctor", "--json"]
+        document = self.clinfo(*doctor, "--save", saved, *options, "--", *command, status=status).json
+        again = self.clinfo(*doctor, "--from", saved, status=status).json
+        for part in "findings", "headline", "health":
+            self.assertEqual(again[part], document[part])
+        self.assertNotIn("private words", saved.read_text())
+        self.keep(saved)
+        return document
+
+    def problems(self, document):
+        return [each for each in document["findings"] if each["severity"] != "note"]
+
+    def finds(self, command, finding_id, *words, status=1):
+        document = self.diagnose(*command, status=status)
+        problems = self.problems(document)
+        self.assertEqual([each["id"] for each in problems], [finding_id], document["findings"])
+        for word in words:
+            self.assertIn(word, f"{document['headline']} {problems[0]}")
+        return problems[0]
+
+    def works(self, command, headline, **options):
+        document = self.diagnose(*command, status=0, **options)
+        self.assertRegex(document["headline"], headline)
+        own = [each for each in document["findings"] if each["id"].startswith("application-")]
+        self.assertEqual((own, self.problems(document), document["health"]), ([], [], "sound"))
+
+    def pyopencl(self, script):
+        return self.python("pyopencl as cl", START + script)
+
+
+class Simulated(_Judging):
+    def add_gpu(self, faults=""):
+        self.add("gpu", driver("Zeta", "Zeta GPU", faults=faults))
+
+    def test_kernels_that_ran_count_and_the_status_does_not(self):
+        self.add_gpu()
+        self.works([self.caller, *WORK, "exit", "1"], "^caller ran 7 kernels on Zeta GPU$")
+
+    def test_kernels_that_were_only_launched_are_no_pass(self):
+        self.add_gpu()
+        self.assertEqual(self.diagnose(self.caller, *WORK[:-1], status=0)["health"], "unknown")
+
+    def test_a_tool_that_lists_gets_no_warning_and_no_pass(self):
+        self.add_gpu()
+        document = self.diagnose(self.caller, "list", status=0)
+        self.assertEqual(document["headline"], "caller listed 1 device and used none")
+        self.assertEqual((self.problems(document), document["health"]), ([], "unknown"))
+
+    def test_calls_that_cannot_be_seen_are_not_called_absent(self):
+        self.add_gpu()
+        self.assertIn("made no OpenCL call", self.diagnose("true", status=0)["headline"])
+        document = self.diagnose("/sbin/ldconfig", "--version", status=0)
+        self.assertIn("could not be seen", document["headline"])
+        self.assertNotIn("never tried", str([each["summary"] for each in document["findings"]]))
+
+    def test_asking_only_for_a_gpu_where_there_is_none(self):
+        self.add("cpu", CPU)
+        words = "asked for a GPU, and found none", "Sound CPU", "no GPU hardware"
+        self.finds([self.caller, "gpu", "exit", "0"], "application-wants-gpu", *words)
+        self.works([self.caller, "gpu", "any", *WORK[1:]], "ran 7 kernels on Sound CPU")
+
+    def test_taking_the_cpu_though_a_gpu_works_and_the_fix(self):
+        self.add_gpu()
+        self.add("cpu", CPU)
+        command = [self.caller, "list", "last", *WORK[1:]]
+        headline = "used the CPU, though a GPU works"
+        finding = self.finds(command, "application-uses-cpu", headline, status=0)
+        (fix,) = finding["fix"]["commands"]
+        self.works(command, "on Zeta GPU", options=fix.split()[1:3])
+        self.works(command, "^caller ran 7 kernels on Sound", options=["--select", "type=cpu"])
+        unmatched = self.clinfo("--doctor", "-d", "5:0", "--", "echo", "ran", status=1)
+        self.assertEqual(unmatched.out, "")
+
+    def test_a_requirement_needs_a_device_that_it_was_given(self):
+        self.add_gpu()
+        self.add("cpu", CPU)
+        for kind, status in ("gpu", 0), ("cpu", 1):
+            options = ["--doctor", "--require", f"type={kind}"]
+            self.clinfo(*options, "--", self.caller, *WORK, status=status)
+
+    def test_a_device_that_fails_for_everyone_is_one_finding(self):
+        self.add_gpu("on clBuildProgram error -11")
+        self.finds([self.caller, *WORK], "kernel-build-fails")
+
+
+class PyOpenCL(_Judging):
+    def setUp(self):
+        super().setUp()
+        self.forward(SMALL, REAL_CPU, platform=OLD)
+
+    def test_a_work_group_that_is_too_large(self):
+        command = self.pyopencl("build().fill(queue, (144, 4), (144, 4), buffer)")
+        words = "clEnqueueNDRangeKernel for the kernel fill", "144 x 4 is 576", "is 256"
+        self.each_loader(lambda: self.finds(command, "application-call-fails", *words))
+
+    def test_one_that_it_recovers_from(self):
+        script = """
+for size in 512, 256:
+    try:
+        build().fill(queue, (512,), (size,), buffer).wait()
+    except cl.LogicError:
+        pass"""
+        self.works(self.pyopencl(script), "ran 1 kernel on Simulated GPU")
+
+    def test_double_without_fp64_and_the_device_that_has_it(self):
+        command = self.pyopencl('build("double").fill(queue, (1,), None, buffer).wait()')
+        words = "use of type 'double'", "need cl_khr_fp64", "Plain CPU"
+        finding = self.finds(command, "application-build-fails", *words)
+        (fix,) = finding["fix"]["commands"]
+        self.works(command, "on Plain CPU", options=fix.split()[1:3])
+        redacted = self.clinfo("--doctor", "--json", "--redact", "--", *command, status=1)
+        self.assertNotRegex(redacted.out, "use of type|pyopencl/cl")
+
+    def test_each_argument_is_set_beside_its_limit(self):
+        cases = {
+            "cl.Buffer(context, flags, 67108865)": "is 67108865 bytes .* is 67108864",
+            "buffer.get_sub_region(3, 8)": "origin is 3, .*ALIGN",
+            "buffer.get_sub_region(0, 5000)": "5000 bytes .* has 4096",
+            "image(0x10B5, 0x10DE, 5000)": "image_width is 5000, .* is 4096",
+            "image(0x10B4, 0x10D4)": "CL_RGB, CL_UNORM_SHORT_565",
+            "build().fill(queue, (10,), (4,), buffer)": "is 10, which is no multiple .* 4",
+            "build().fill.set_arg(2, buffer)": "arg_index is 2, and the kernel takes 1",
+        }
+        for script, summary in cases.items():
+            with self.subTest(script):
+                finding = self.finds(self.pyopencl(script), "application-call-fails")
+                self.assertRegex(finding["summary"], summary)
+
+    def test_a_call_that_is_newer_than_the_driver(self):
+        script = """import ctypes
+handles = [ctypes.c_void_p(each.int_ptr) for each in (context, context.devices[0])]
+ctypes.CDLL("libOpenCL.so.1").clCreateCommandQueueWithProperties(*handles, None, None)"""
+        words = "crashed in clCreateCommandQueueWithProperties", "OpenCL 2.0", "has OpenCL 1.2"
+        self.finds(self.pyopencl(script), "application-dies-in-call", *words)
+
+    def test_a_call_that_never_returns(self):
+        script = "import signal; event = cl.UserEvent(context); signal.alarm(4); event.wait()"
+        self.finds(self.pyopencl(script), "application-hangs-in-call", "in clWaitForEvents")
+
+    def test_a_device_that_it_turns_down(self):
+        script = """
+if cl.get_platforms()[0].get_devices()[0].global_mem_size < 2**30:
+    print("the device has insufficient memory, so the work goes to the CPU")"""
+        words = "listed 2 devices and used none", "GLOBAL_MEM_SIZE: 268435456", "insufficient"
+        self.finds(self.python("pyopencl as cl", script), "application-uses-no-device", *words)
+
+
+class Tools(_Judging):
+    def test_ffmpeg_will_not_choose_until_it_is_shown_one_device(self):
+        self.need("ffmpeg")
+        self.forward(GPU, REAL_CPU)
+        finding = self.finds(FFMPEG, "application-must-choose", "More than one matching device")
+        (fix,) = finding["fix"]["commands"]
+        self.works(FFMPEG, r"ran \d+ kernels on Simulated GPU", options=fix.split()[1:3])
+
+    def test_clpeak(self):
+        self.need("clpeak")
+        self.forward(GPU)
+        self.works(["clpeak", "--kernel-latency"], r"ran \d+ kernels on Simulated GPU")
+
+    def test_the_peer_only_lists(self):
+        self.need("/usr/bin/clinfo")
+        self.forward(SMALL, platform=OLD)
+        self.each_loader(
+            lambda: self.assertEqual(self.problems(self.diagnose("/usr/bin/clinfo", status=0)), [])
+        )
+
+
+class Heavy(_Judging):
+    def setUp(self):
+        if not os.environ.get("TEST_HEAVY"):
+            self.skipTest("TEST_HEAVY is not set")
+        super().setUp()
+
+    def test_darktable_turns_down_a_small_device(self):
+        self.need("darktable-cltest")
+        self.forward(SMALL, REAL_CPU)
+        words = "insufficient global memory", "CL_DEVICE_GLOBAL_MEM_SIZE: 268435456"
+        self.finds(["darktable-cltest"], "application-uses-no-device", *words)
+
+    def test_opencv_asks_only_for_a_gpu(self):
+        command = self.python("cv2, numpy", "cv2.blur(cv2.UMat(numpy.ones((9, 9))), (3, 3)).get()")
+        self.forward(REAL_CPU)
+        self.finds(command, "application-wants-gpu", "Plain CPU")
+
+    def test_hashcat_works_and_finds_nothing(self):
+        self.need("hashcat")
+        self.forward(GPU)
+        command = ["hashcat", "--force", "--quiet", "-O", "-a", "3", "0" * 31 + "1", "?d?d"]
+        self.works(command, r"ran \d+ kernels on Simulated GPU")
