@@ -140,7 +140,4 @@ struct surroundings surroundings_of(const struct machine *machine,
 /* Whether it is in one of these containers, whose names spaces separate. */
 bool is_inside(const struct surroundings *where, const char *containers);
 
-struct json_object;
-struct json_object *application_to_json(const struct application *application);
-
 #endif

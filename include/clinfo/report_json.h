@@ -36,8 +36,9 @@ json_object *value_to_json(struct arena *arena, const struct object *object, enu
 json_object *image_formats_to_json(struct arena *arena, const struct answer *formats);
 /* An object with the device's "platform", "device" and "name". */
 json_object *device_to_json(const struct chosen *chosen);
-/* Add the keys for failures and driver messages, and for findings, where there are any. */
+/* Add the keys for failures and driver messages, a target, and findings, where there are any. */
 void add_failures_json(json_object *root, const struct report *report);
+void add_application_json(json_object *root, const struct report *report);
 void add_diagnosis_json(json_object *root, const struct diagnosis *diagnosis);
 
 /* ---- Shorthand over json-c ---- */

@@ -44,8 +44,7 @@ static enum status show_target(struct command *command)
 
 static void add_target_json(struct command *command)
 {
-    if (command->report->application)
-        json_put(command->json, "application", application_to_json(command->report->application));
+    add_application_json(command->json, command->report);
 }
 
 const struct mode application_mode = {

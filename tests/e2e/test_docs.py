@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from harness import BUILD, CLINFO, CPU, ODROID, SOURCE, MachineTest, strict_json
+from harness import BUILD, CLINFO, CPU, EMULATOR, ODROID, SOURCE, MachineTest, strict_json
 
 MANUAL = (SOURCE / "man/clinfo.1").read_text()
 COMPLETION = SOURCE / "src/cli/completion"
@@ -41,6 +41,19 @@ class Lists(MachineTest):
         self.assertLessEqual({"CLINFO_ROOT", "CLINFO_TIMEOUT", "NO_COLOR"}, variables)
         for variable in variables:
             self.assertIn(f".It Ev {variable}", MANUAL)
+
+    def test_the_schema_has_the_keys_of_the_tables(self):
+        if EMULATOR:
+            self.skipTest("it needs a native build")
+        result = self.execute([SOURCE / "tools/schema", "--check"], env={"TEST_BUILD": str(BUILD)})
+        self.assertEqual((result.status, result.err), (0, ""))
+
+    def test_a_key_that_the_schema_lacks_fails_at_any_depth(self):
+        self.add("cpu", CPU)
+        text = self.clinfo("--save", "-").out
+        for key in ("format_version", "system", "stage", "CL_DEVICE_NAME", "hostname"):
+            with self.subTest(key), self.assertRaisesRegex(Exception, "stranger"):
+                strict_json(text.replace(f'"{key}":', f'"stranger": 1, "{key}":', 1))
 
     def test_the_examples_and_the_readme_s_diagnosis(self):
         for path in SOURCE.glob("docs/examples/*.json"):

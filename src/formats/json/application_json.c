@@ -72,15 +72,10 @@ SHAPE(application_shape, NAME_FIELD("kind", kind, target_kinds), TEXT_FIELD("nam
       TEXTS_FIELD("own_folders", own_folders), TEXTS_FIELD("early_libraries", early_libraries));
 #undef STRUCT
 
-json_object *application_to_json(const struct application *application)
-{
-    return struct_to_json(&application_shape, application);
-}
-
 void add_application_json(json_object *root, const struct report *report)
 {
     if (report->application)
-        json_put(root, "application", application_to_json(report->application));
+        json_put(root, "application", struct_to_json(&application_shape, report->application));
 }
 
 bool read_application(struct report *report, json_object *root)

@@ -9,7 +9,6 @@ void add_host_json(json_object *root, const struct report *report);
 bool read_host(struct report *report, json_object *root);
 void add_machine_json(json_object *root, const struct report *report);
 bool read_machine(struct report *report, json_object *root);
-void add_application_json(json_object *root, const struct report *report);
 bool read_application(struct report *report, json_object *root);
 void add_pasted_json(json_object *root, const struct report *report);
 bool read_pasted(struct report *report, json_object *root);

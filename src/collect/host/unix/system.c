@@ -17,16 +17,6 @@ static const char *release_field(struct arena *arena, const string_list *lines, 
     return "";
 }
 
-const char *device_tree_strings(struct arena *arena, const char *path)
-{
-    size_t size = 0;
-    char *list = read_regular_file(arena, path, 512, &size);
-    for (size_t i = 0; list && i + 1 < size; i++)
-        if (!list[i])
-            list[i] = ' ';
-    return list ? list : "";
-}
-
 static const char *container_kind(const struct host *host)
 {
     static const char *const files[][2] = {
