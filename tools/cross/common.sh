@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What tools/dist and tools/dist-check share. All that they fetch goes into $work.
+# What tools/dist and the tools that check its files share. All that they fetch goes into $work.
 work=$PWD/build-dist
 mkdir -p "$work"
 
@@ -66,6 +66,23 @@ unpack_debian() (
     done
     mv "$root.apt/files" "$root"
 )
+
+# use_arm_libraries ARCHITECTURE TRIPLET: the tests link to Debian's, which are unpacked in $root.
+use_arm_libraries() {
+    root=$work/debian-$1
+    unpack_debian "debian-$1" "$1" libc6 libgcc-s1 libcmocka0 libcmocka-dev ocl-icd-libopencl1
+    [ -e "$root/lib" ] || ln -s usr/lib "$root/lib"
+    export PKG_CONFIG_SYSROOT_DIR="$root" PKG_CONFIG_LIBDIR="$root/usr/lib/$2/pkgconfig"
+}
+
+# build_for_tests PORT TARGET...: builds more in the folder that the port's file came from.
+# $test_setting may hold one more argument for cmake.
+build_for_tests() {
+    folder=$work/$1
+    shift
+    quietly "$folder.log" cmake -B "$folder" -DBUILD_TESTING=ON ${test_setting:+"$test_setting"}
+    quietly "$folder.log" ninja -C "$folder" -j "$(nproc)" "$@"
+}
 
 # Sets $zig: the variable ZIG, or the one on the path, or else conda-forge's.
 find_zig() {
