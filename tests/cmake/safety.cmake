@@ -3,7 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 foreach(name mock-runpath mock-rpath)
-  test_library(${name} mock/driver.c $<TARGET_OBJECTS:mock-parts>)
+  test_library(${name} mock/driver.c mock/runtime.c $<TARGET_OBJECTS:mock-parts>)
   set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../../first;$ORIGIN/../../outer")
   target_link_options(${name} PRIVATE -Wl,--no-as-needed)

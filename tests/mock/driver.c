@@ -8,7 +8,8 @@
 enum { OFFLINE_DEVICES_AMD = 0x403F, OVERRUN_BYTES = 64 };
 
 static struct mock_machine machine;
-static cl_icd_dispatch dispatch;
+static cl_icd_dispatch functions;
+static cl_icd_dispatch dispatch; /* the same, but for a driver of cl_khr_icd 2.0 */
 static int load_error;
 
 cl_int mock_reply(const void *answer, size_t answer_size, size_t size, void *value,
@@ -172,35 +173,43 @@ static cl_int get_context_info(cl_context context, cl_context_info id, size_t si
 }
 
 #ifndef MOCK_NOT_AN_ICD
+static void *function_for_platform(cl_platform_id platform, const char *name)
+{
+    (void)platform;
+#define OFFER(function, own)                                                                       \
+    if (strcmp(name, #function) == 0)                                                              \
+        return (void *)functions.function;
+    DRIVER_FUNCTIONS(OFFER)
+    RUNTIME_FUNCTIONS(OFFER)
+    return NULL;
+}
+
 MOCK_EXPORT void *clGetExtensionFunctionAddress(const char *name)
 {
+    if (strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)
+        return (void *)function_for_platform;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
         return (void *)get_platforms;
     return strcmp(name, "clGetPlatformInfo") == 0 ? (void *)get_platform_info : NULL;
 }
 #endif
 
-/* Like a Mali blob, this build can stand in for libOpenCL itself. */
-#ifdef MOCK_EXPORTS_THE_API
-#define EXPORT_AS(name, function)                                                                  \
-    MOCK_EXPORT __attribute__((alias(#function))) __typeof__(function)(name)
-EXPORT_AS(clGetPlatformIDs, get_platforms);
-EXPORT_AS(clGetPlatformInfo, get_platform_info);
-EXPORT_AS(clGetDeviceIDs, get_devices);
-EXPORT_AS(clGetDeviceInfo, get_device_info);
-#endif
+DRIVER_FUNCTIONS(EXPORT)
 
 __attribute__((constructor)) static void load(void)
 {
-    dispatch.clGetPlatformIDs = get_platforms;
-    dispatch.clGetPlatformInfo = get_platform_info;
-    dispatch.clGetDeviceIDs = get_devices;
-    dispatch.clGetDeviceInfo = get_device_info;
-    dispatch.clCreateContext = create_context;
-    dispatch.clCreateContextFromType = create_context_from_type;
-    dispatch.clGetContextInfo = get_context_info;
-    mock_add_runtime(&dispatch);
+#define ADD(name, function) functions.name = function;
+    DRIVER_FUNCTIONS(ADD)
+    mock_add_runtime(&functions);
     mock_machine_read(&machine, &dispatch);
+    const char *table = mock_fault_argument(&machine.driver, "load", "icd-2");
+    if (!table || strcmp(table, "empty") != 0)
+        dispatch = functions;
+    const uintptr_t tag = (uintptr_t)UINT64_C(0x4F50454E434C3331);
+    if (table) {
+        memcpy((void *)&dispatch.clGetPlatformIDs, &tag, sizeof tag);
+        memcpy((void *)&dispatch.clUnloadCompiler, &tag, sizeof tag);
+    }
     load_error = mock_enter(&machine.driver, "load");
 }
 

@@ -79,6 +79,8 @@ static int act(const struct mock_fault *fault)
     if (strcmp(action, "flood") == 0)
         for (int line = 0; line < 65536; line++)
             printf("%063d\n", line);
+    if (strcmp(action, "aborts-with") == 0 && getenv(argument))
+        abort();
     if (strcmp(action, "mark") == 0)
         mock_set_variable(mark);
     if ((strcmp(action, "vanish") == 0 && getenv(mark)) ||

@@ -1,5 +1,6 @@
 /* The mock's programs, kernels, queues and memory. Only the doctor's kernel computes anything. */
 #include "driver.h"
+#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -204,31 +205,10 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info id, size_t si
     return mock_reply(&nanoseconds, sizeof nanoseconds, size, value, size_out);
 }
 
+RUNTIME_FUNCTIONS(EXPORT)
+
 void mock_add_runtime(cl_icd_dispatch *dispatch)
 {
-    dispatch->clReleaseContext = release_context;
-    dispatch->clCreateProgramWithSource = create_program;
-    dispatch->clBuildProgram = build_program;
-    dispatch->clGetProgramBuildInfo = get_build_info;
-    dispatch->clReleaseProgram = (cl_int(*)(cl_program))release;
-    dispatch->clCreateKernel = create_kernel;
-    dispatch->clGetKernelWorkGroupInfo = get_work_group_info;
-    dispatch->clSetKernelArg = set_argument;
-    dispatch->clReleaseKernel = (cl_int(*)(cl_kernel))release;
-    dispatch->clCreateCommandQueue = create_queue;
-    dispatch->clReleaseCommandQueue = (cl_int(*)(cl_command_queue))release;
-    dispatch->clCreateBuffer = create_buffer;
-    dispatch->clCreateImage2D = create_image;
-    dispatch->clGetSupportedImageFormats = get_image_formats;
-    dispatch->clReleaseMemObject = (cl_int(*)(cl_mem))release;
-    dispatch->clEnqueueNDRangeKernel = run_kernel;
-    dispatch->clEnqueueReadBuffer = read_buffer;
-    dispatch->clEnqueueWriteBuffer = write_buffer;
-    dispatch->clEnqueueReadImage = read_image;
-    dispatch->clEnqueueMapBuffer = map_buffer;
-    dispatch->clEnqueueUnmapMemObject = unmap;
-    dispatch->clFinish = finish;
-    dispatch->clWaitForEvents = wait_for_events;
-    dispatch->clGetEventProfilingInfo = get_profiling_info;
-    dispatch->clReleaseEvent = (cl_int(*)(cl_event))release;
+#define ADD(name, function) dispatch->name = (__typeof__(dispatch->name))(function);
+    RUNTIME_FUNCTIONS(ADD)
 }
