@@ -29,6 +29,7 @@ struct task {
 struct tasks {
     const struct task *items;
     size_t count;
+    bool may_overlap; /* nothing is timed, so all devices run them at once */
 };
 
 /* A task's answer has these numbers, with the measurements in millionths, and one text: why it

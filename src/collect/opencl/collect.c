@@ -188,8 +188,11 @@ static void ask_everything(struct session *session, struct caller *caller)
         run_overlapped(session, caller, late.items, late.count, finish_target);
         ask_loader_info(session, caller);
     }
-    EACH(target, devices)
-        if (session->request->tasks)
+    const struct tasks *tasks = session->request->tasks;
+    if (tasks && tasks->may_overlap)
+        run_overlapped(session, caller, devices.items, devices.count, run_tasks);
+    else if (tasks)
+        EACH(target, devices)
             run_tasks(session, caller, target);
 }
 

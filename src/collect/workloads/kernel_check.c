@@ -33,4 +33,4 @@ static struct answer add_small_numbers(struct caller *caller, const struct objec
 
 static const struct task check[] = {{.id = "kernel-check", .run = add_small_numbers}};
 
-const struct tasks kernel_check = {.items = check, .count = COUNT_OF(check)};
+const struct tasks kernel_check = {.items = check, .count = COUNT_OF(check), .may_overlap = true};

@@ -19,8 +19,8 @@ static const struct task figures[] = {
 #undef FIGURE
 };
 
-const struct tasks self_tests = {tests, COUNT_OF(tests)};
-const struct tasks benchmarks = {figures, COUNT_OF(figures)};
+const struct tasks self_tests = {.items = tests, .count = COUNT_OF(tests)};
+const struct tasks benchmarks = {.items = figures, .count = COUNT_OF(figures)};
 
 void request_workloads(struct request *request, const struct tasks *tasks)
 {
