@@ -58,6 +58,7 @@ static const struct {
     /* These add to the drafts above, or weigh them anew. */
     {quote_kernel_log, ON_UNIX, MACHINE},
     {add_notes, ANYWHERE, MACHINE},
+    {check_precisions, ANYWHERE, MACHINE},
     {weigh_for_target, OF_TARGET, MACHINE},
     {check_own_failure, OF_TARGET, MACHINE},
     {tell_how_far, OF_TARGET, 0},
