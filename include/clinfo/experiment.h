@@ -16,6 +16,7 @@ struct seen_platform {
     const char *registered_as; /* the name that the loader was given for it, or NULL */
     const char *icd;           /* or NULL */
     unsigned device_count;
+    bool is_icd_2; /* of cl_khr_icd 2.0 */
 };
 
 struct seen_device {

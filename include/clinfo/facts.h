@@ -177,7 +177,8 @@ enum loader_kind {
 };
 
 struct loader_facts {
-    const char *path; /* NULL when there is none */
+    const char *path;     /* NULL when there is none */
+    const char *stub_for; /* the library that has its functions, if it has none itself; or NULL */
     enum loader_kind kind;
     const char *default_directory;
     struct binary_facts binary;
@@ -186,6 +187,7 @@ struct loader_facts {
     bool reads_subdirectories; /* conda-forge's build of ocl-icd */
     bool reads_layers;         /* OPENCL_LAYERS */
     bool reads_layer_files;    /* .lay files */
+    struct action disable;     /* planned only for those of the machine's `loaders` */
 };
 
 enum icd_problem {
@@ -243,6 +245,7 @@ struct driver {
     struct binary_facts binary;
     bool trusted;           /* it is registered, or only root and this user can change it */
     bool needs_environment; /* its name leads to it only through a variable or the working folder */
+    bool is_loader_in_use;  /* the same file is the libOpenCL that programs get */
     missing_list missing_at_run_time; /* of what its maker's drivers are known to load */
     /* What could be done about its file, planned where the free names are known; or ACTION_NONE. */
     struct action rewrite;

@@ -18,6 +18,7 @@ struct machine {
     const char *spare_temporary; /* a folder that works where the usual one does not, or NULL */
     struct registry registry;
     LIST(struct loader_facts) loaders; /* every libOpenCL.so.1, in the linker's order */
+    const char *interceptor;           /* a preloaded library that takes calls first, or NULL */
     LIST(struct layer) layers;
     LIST(struct driver) drivers;
     const char *android_driver; /* or NULL */

@@ -17,6 +17,7 @@ static struct machine *survey(struct report *report, struct host *host)
                      (struct variable){known_variables[i].name, value});
     }
     machine->variable_count = (unsigned)host->environment.count;
+    machine->interceptor = text_of(&report->root, P_INTERCEPTOR, NULL);
     struct registry registry = name_drivers(report, host);
     survey_machine(host, &registry, machine);
     machine->as_found = outcome_of(host->arena, report, machine);

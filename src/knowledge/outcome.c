@@ -144,6 +144,7 @@ struct outcome outcome_of(struct arena *arena, const struct report *report,
                      .library = text_of(&platform->object, P_LIBRARY, NULL),
                      .registered_as = platform->registered_as,
                      .icd = platform->icd,
+                     .is_icd_2 = number_of(&platform->object, P_IS_ICD_2, false),
                      .device_count = (unsigned)platform->online.count});
         EACH(device, platform->online) {
             struct seen_device seen = see_device(arena, machine, platform, device);

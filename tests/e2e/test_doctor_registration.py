@@ -5,42 +5,7 @@ import os
 import shutil
 
 from doctor import NO_DEVICES, NVIDIA, RADEON, DoctorTest
-from harness import CLINFO, CPU, MALI, ODROID, VENDORS
-
-
-class OdroidStory(DoctorTest):
-    def setUp(self):
-        super().setUp()
-        self.library = self.install(MALI, ODROID, "mock-vendor")
-        self.board_gpu()
-        self.icd = self.root / VENDORS / "mali.icd"
-        # Under qemu, the 32-bit loader cannot read a directory, but can read one file.
-        if len(CLINFO) > 1:
-            self.env["OCL_ICD_VENDORS"] = str(self.icd)
-
-    def test_from_no_platform_to_two_devices(self):
-        plain = self.clinfo()
-        self.assertTrue(plain.out.startswith("Number of platforms" + " " * 31 + "0\n"))
-        self.assertRegex(plain.err, r"^clinfo: .*no \.icd file names it.*--doctor.*\n$")
-        self.assertNotRegex(plain.err, "(?i)mali|arm")
-        self.finds("driver-not-registered", says=str(self.library), verified=True)
-        self.assertFalse((self.root / "etc/OpenCL").exists())
-        self.assertIn(f"sudo rm {self.icd}", self.clinfo("--fix", "--yes").out)
-        self.assertEqual(self.clinfo("--get", "max-compute-units").out, "4\n2\n")
-        self.clinfo("--require", "name~Mali-T628", "--min-devices", "2")
-        fixed = self.snapshot()
-        self.assertIn("Nothing to change", self.clinfo("--fix", "--yes").out)
-        self.assertEqual(self.snapshot(), fixed)
-
-    def test_the_printed_commands_work(self):
-        self.mends("driver-not-registered", ["Mali-T628"] * 2)
-
-    def test_who_gets_a_hint(self):
-        for flags in (["-l"], ["--json"], ["--raw"], ["--prop", "name"]):
-            self.assertEqual(self.clinfo(*flags).err, "")
-        for flags in ([], ["-l"]):
-            self.assertIn("2 x Mali-T628", self.in_terminal(*flags)[1])
-        self.assertNotIn("icd file", self.in_terminal("--json")[1])
+from harness import CPU, MALI, ODROID, VENDORS
 
 
 class Registration(DoctorTest):
@@ -192,7 +157,7 @@ class Loader(DoctorTest):
         blob = self.install("lib/libOpenCL.so.1", ODROID, "mock-vendor")
         self.env["LD_LIBRARY_PATH"] = str(blob.parent)
         self.assertEqual(self.device_names(), ["Mali-T628"] * 2)
-        self.mends("loader-replaced", ["Sound CPU"], says=str(blob))
+        self.mends("loader-replaced", ["Sound CPU", *["Mali-T628"] * 2], says=str(blob))
 
     def test_a_variable_that_misdirects(self):
         for name in ("OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"):

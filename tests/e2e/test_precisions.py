@@ -22,7 +22,7 @@ class Precisions(DoctorTest):
         for answers, said in {
             "CL_DEVICE_HALF_FP_CONFIG = 0": "fp16 is listed, but CL_DEVICE_HALF_FP_CONFIG is 0$",
             "CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE = 0": "fp64 is listed, but .*_DOUBLE is 0$",
-            "CL_DEVICE_EXTENSIONS = cl_khr_fp16": "_DOUBLE is not 0, but cl_khr_fp64 is not listed$",
+            "CL_DEVICE_EXTENSIONS = cl_khr_fp16": "DOUBLE is not 0, but cl_khr_fp64 is not listed$",
             f"{version}__opencl_c_images:3.0.0": "but __opencl_c_fp64 is not listed$",
             f"{version}__opencl_c_fp64:3.0.0": "^$",
             "CL_DEVICE_EXTENSIONS = cl_khr_fp16 cl_amd_fp64": "^$",

@@ -32,7 +32,7 @@
 #ifdef MOCK_EXPORTS_THE_API
 #define EXPORT(name, function)                                                                     \
     MOCK_EXPORT                                                                                    \
-        __attribute__((alias(#function))) __typeof__(function) exported_##name __asm__(#name);
+    __attribute__((alias(#function))) __typeof__(function) exported_##name __asm__(#name);
 #else
 #define EXPORT(name, function)
 #endif

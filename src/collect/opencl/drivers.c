@@ -21,15 +21,40 @@ const char *library_of(struct arena *arena, cl_platform_id platform)
     return file || !table ? file : library_at(arena, table);
 }
 
-const struct opencl *functions_of(struct arena *arena, cl_platform_id platform)
+bool is_icd_2(cl_platform_id platform)
 {
+    enum { FIRST_TAG = 0, SECOND_TAG = 31 };
+    /* "OPENCL31", or its last four letters. */
+    const uintptr_t tag = (uintptr_t)UINT64_C(0x4F50454E434C3331);
     void **table = dispatch_table_of(platform);
-    struct opencl *api = arena_array(arena, 1, sizeof *api);
-#define TAKE(function, place) *(void **)&api->function = table[place];
+    return table && (uintptr_t)table[FIRST_TAG] == tag && (uintptr_t)table[SECOND_TAG] == tag;
+}
+
+/* A driver of cl_khr_icd 2.0 may leave its table empty, and gives its functions by name. */
+static const struct opencl *take_functions(struct caller *caller, void *library,
+                                           cl_platform_id platform)
+{
+    static const char by_name[] = "clIcdGetFunctionAddressForPlatformKHR";
+    void *(*look_up)(cl_platform_id, const char *) = NULL;
+    if (is_icd_2(platform))
+        *(void **)&look_up = extension_function(caller, library, by_name);
+    void **table = dispatch_table_of(platform);
+    struct opencl *api = arena_array(&caller->session->arena, 1, sizeof *api);
+    caller_enter(caller, by_name);
+#define TAKE(function, place)                                                                      \
+    *(void **)&api->function = look_up ? look_up(platform, #function) : table[place];
     OPENCL_LISTING_FUNCTIONS(TAKE)
     OPENCL_RUNTIME_FUNCTIONS(TAKE)
 #undef TAKE
     return api;
+}
+
+const struct opencl *functions_of(const struct session *session, cl_platform_id platform)
+{
+    EACH(direct, session->direct)
+        if (direct->platform == platform)
+            return direct->api;
+    return NULL;
 }
 
 struct offer {
@@ -87,11 +112,11 @@ static bool holds(const handle_list *list, const void *handle)
 }
 
 /* Every loader wants a suffix. */
-static bool is_acceptable(struct caller *caller, cl_platform_id platform)
+static bool is_acceptable(struct caller *caller, void *library, cl_platform_id platform)
 {
     if (!dispatch_table_of(platform))
         return false;
-    caller->api = functions_of(&caller->session->arena, platform);
+    caller->api = take_functions(caller, library, platform);
     return caller->api->clGetPlatformInfo &&
            query(caller, platform_getter(platform), &props[P_CL_PLATFORM_ICD_SUFFIX_KHR]).state ==
                ANSWER_VALUE;
@@ -108,9 +133,12 @@ handle_list platforms_of_drivers(struct session *session, struct caller *caller)
             continue;
         LIST_ADD(&session->arena, opened, library);
         handle_list offered = platforms_of(&session->arena, caller, library);
-        EACH(platform, offered)
-            if (is_acceptable(caller, *platform))
-                LIST_ADD(&session->arena, platforms, *platform);
+        EACH(platform, offered) {
+            if (!is_acceptable(caller, library, *platform))
+                continue;
+            LIST_ADD(&session->arena, platforms, *platform);
+            LIST_ADD(&session->arena, session->direct, (struct direct){*platform, caller->api});
+        }
     }
     return platforms;
 }

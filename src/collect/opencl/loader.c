@@ -37,6 +37,19 @@ static bool find_functions(struct opencl *api)
     return found;
 }
 
+static const char *interceptor_of(struct arena *arena, const struct opencl *api)
+{
+#define NAME(function, place) #function,
+    static const char *const names[] = {OPENCL_LISTING_FUNCTIONS(NAME)};
+#undef NAME
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        void *taken = linked_symbol(api->library, names[i]);
+        if (taken != library_symbol(api->library, names[i]))
+            return library_at(arena, taken);
+    }
+    return NULL;
+}
+
 static void preload(struct session *session, struct caller *caller)
 {
     EACH(name, session->collection->preloaded) {
@@ -78,10 +91,13 @@ bool open_loader(struct session *session, struct caller *caller)
         emit(session, caller, number_answer(&caller->scratch, 0));
         return false;
     }
-    const char *path =
-        library_at(&caller->scratch, library_symbol(api->library, "clGetPlatformIDs"));
+    const char *path = library_path(&caller->scratch, api->library);
     path = path ? path : *names;
     emit_at(session, place_of(NULL, NULL, P_LOADER_PATH), text_answer(&caller->scratch, path));
+    const char *interceptor = interceptor_of(&caller->scratch, api);
+    if (interceptor)
+        emit_at(session, place_of(NULL, NULL, P_INTERCEPTOR),
+                text_answer(&caller->scratch, interceptor));
     emit_at(session, place_of(NULL, NULL, P_LOADER_EXPORTS),
             number_answer(&caller->scratch, exported_version(api->library)));
     session->bypassing = collection->bypasses && collection->bypasses(path);

@@ -65,7 +65,7 @@ static size_t differences(const struct pairing *pairing, const struct object *ob
     struct caller *caller = pairing->caller;
     bool is_device = object->scope == SCOPE_DEVICE;
     if (!is_device && caller->session->bypassing)
-        caller->api = functions_of(&caller->session->arena, handle);
+        caller->api = functions_of(caller->session, handle);
     size_t count = 0;
     EACH_PROP_OF(id, object->scope) {
         if (count >= limit || !tells_apart(pairing, object, id))
@@ -143,9 +143,7 @@ cl_device_id *pair_devices(struct session *session, struct caller *caller,
 static void keep_handle(struct session *session, const struct platform *platform, void *handle)
 {
     session->handles[platform->number] =
-        (struct handles){.present = true,
-                         .platform = handle,
-                         .api = session->bypassing ? functions_of(&session->arena, handle) : NULL};
+        (struct handles){.present = true, .platform = handle, .api = functions_of(session, handle)};
 }
 
 static void meet_platform(struct session *session, struct caller *caller,
@@ -154,6 +152,9 @@ static void meet_platform(struct session *session, struct caller *caller,
     const char *library = library_of(&caller->scratch, handle);
     if (library)
         emit(session, caller, text_answer(&caller->scratch, library));
+    if (is_icd_2(handle))
+        emit_at(session, place_of(platform, NULL, P_IS_ICD_2),
+                number_answer(&caller->scratch, true));
     keep_handle(session, platform, handle);
 }
 

@@ -17,13 +17,20 @@ struct handles {
     cl_context offline_context; /* offline devices last as long as it does */
 };
 
+/* A platform that was taken from its driver, with no loader. */
+struct direct {
+    cl_platform_id platform;
+    const struct opencl *api;
+};
+
 struct session {
     const struct collection *collection;
     const struct request *request;
     struct report *report;
     const struct sink *sink;
     struct opencl api;
-    bool bypassing;   /* the loader */
+    bool bypassing; /* the loader */
+    LIST(struct direct) direct;
     bool is_resuming; /* an earlier worker has listed the platforms */
     struct lock *sink_lock;
     struct arena arena;
@@ -90,7 +97,9 @@ typedef LIST(void *) handle_list;
 const char *library_of(struct arena *arena, cl_platform_id platform);
 /* Loads the drivers, and lists their platforms, as a loader would. */
 handle_list platforms_of_drivers(struct session *session, struct caller *caller);
-const struct opencl *functions_of(struct arena *arena, cl_platform_id platform);
+/* Of one of those platforms; NULL for any other. */
+const struct opencl *functions_of(const struct session *session, cl_platform_id platform);
+bool is_icd_2(cl_platform_id platform);
 void examine_last_driver(struct session *session, struct caller *caller);
 void ask_absent_drivers(struct session *session, struct caller *caller);
 void find_registrations(struct session *session, struct caller *caller);

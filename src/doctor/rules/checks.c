@@ -120,6 +120,10 @@ static void check_registry(struct consultation *consultation)
     if (registry->loader.path)
         add_check(consultation, CHECK_PASSED, "loader: %s (%s%s%s)", registry->loader.path,
                   loader_word(registry->loader.kind), version ? " " : "", version ? version : "");
+    if (consultation->closed_topics & TOPIC_DRIVERS) {
+        add_check(consultation, CHECK_NOT_TRIED, "the .icd files, as no loader reads them");
+        return;
+    }
     if (registry->directory)
         add_check(
             consultation, passed_if(!registry->directory_fault.code), "%s: %s", registry->directory,

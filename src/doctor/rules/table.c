@@ -34,7 +34,8 @@ static const struct {
     {look_at_drivers, WITH_FACTS, DRIVERS},
     {run_kernels, WITH_FACTS, MACHINE},
     /* May close the failures. From here on, a driver with a cause is `explained`. */
-    {check_steadiness, WITH_FACTS, MACHINE},
+    {check_loader_release, ON_UNIX, DRIVERS},
+    {check_steadiness, WITH_FACTS, MACHINE | TOPIC_FAILURES},
     {check_layers, ON_UNIX, DRIVERS},
     {check_variables, WITH_FACTS, DRIVERS},
     {check_windows_registry, ON_WINDOWS, DRIVERS},
@@ -54,6 +55,7 @@ static const struct {
     {check_unserved_gpus, ON_UNIX, DRIVERS},
     {check_windows_adapters, ON_WINDOWS, DRIVERS},
     {check_no_device, ANYWHERE, MACHINE},
+    {check_lost_workers, WITH_FACTS, MACHINE | TOPIC_FAILURES},
     {check_kernels_ran, WITH_FACTS, MACHINE},
     /* These add to the drafts above, or weigh them anew. */
     {quote_kernel_log, ON_UNIX, MACHINE},

@@ -51,7 +51,7 @@ SHAPE(stray_shape, TEXT_FIELD("path", path), NAME_FIELD("origin", origin, librar
 #define STRUCT struct seen_platform
 SHAPE(platform_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("library", library),
       MAYBE_TEXT_FIELD("icd", icd), MAYBE_TEXT_FIELD("registered_as", registered_as),
-      NUMBER_FIELD("device_count", device_count, UNSIGNED));
+      NUMBER_FIELD("device_count", device_count, UNSIGNED), BOOL_FIELD("is_icd_2", is_icd_2));
 #undef STRUCT
 
 #define STRUCT struct seen_device

@@ -39,7 +39,8 @@ SHAPE(loader_shape, MAYBE_TEXT_FIELD("path", path), NAME_FIELD("kind", kind, loa
       OBJECT_FIELD("binary", binary, binary_shape), BOOL_FIELD("reads_variables", reads_variables),
       BOOL_FIELD("reads_vendor_path", reads_vendor_path),
       BOOL_FIELD("reads_subdirectories", reads_subdirectories),
-      BOOL_FIELD("reads_layers", reads_layers), BOOL_FIELD("reads_layer_files", reads_layer_files));
+      BOOL_FIELD("reads_layers", reads_layers), BOOL_FIELD("reads_layer_files", reads_layer_files),
+      MAYBE_TEXT_FIELD("stub_for", stub_for), OBJECT_FIELD("disable", disable, edit_shape));
 #undef STRUCT
 
 #define STRUCT struct icd_file
@@ -56,19 +57,13 @@ SHAPE(registry_shape, OBJECT_FIELD("loader", loader, loader_shape),
       MAYBE_TEXT_FIELD("only_file", only_file));
 #undef STRUCT
 
-#define STRUCT struct action
-SHAPE(edit_shape, OPTIONAL_NAME_FIELD("kind", kind, action_kind_names),
-      MAYBE_TEXT_FIELD("path", subject), MAYBE_TEXT_FIELD("library", value),
-      MAYBE_TEXT_FIELD("kept_as", kept_as), MAYBE_TEXT_FIELD("missing_directory", new_folder),
-      BOOL_FIELD("needs_root", needs_root), BOOL_FIELD("is_read_only", is_read_only));
-#undef STRUCT
-
 #define STRUCT struct driver
 SHAPE(driver_shape, NAME_FIELD("origin", origin, driver_origins),
       OBJECT_FIELD("file", file, icd_shape), MAYBE_TEXT_FIELD("path", path),
       TEXT_FIELD("real_path", real_path), OPTIONAL_NUMBER_FIELD("identity", identity, UNSIGNED),
       OBJECT_FIELD("binary", binary, binary_shape), BOOL_FIELD("trusted", trusted),
       BOOL_FIELD("needs_environment", needs_environment),
+      BOOL_FIELD("is_loader_in_use", is_loader_in_use),
       LIST_FIELD("missing_at_run_time", missing_at_run_time, missing_shape, FEW),
       OBJECT_FIELD("rewrite", rewrite, edit_shape), OBJECT_FIELD("disable", disable, edit_shape),
       OBJECT_FIELD("addition", addition, edit_shape), BOOL_FIELD("examined", examined),
@@ -122,7 +117,7 @@ SHAPE(machine_shape, OBJECT_FIELD("system", system, system_shape),
       MAYBE_TEXT_FIELD("spare_temporary", spare_temporary),
       OBJECT_FIELD("registry", registry, registry_shape),
       LIST_FIELD("loaders", loaders, loader_shape, FEW),
-      LIST_FIELD("layers", layers, layer_shape, FEW),
+      MAYBE_TEXT_FIELD("interceptor", interceptor), LIST_FIELD("layers", layers, layer_shape, FEW),
       LIST_FIELD("drivers", drivers, driver_shape, MANY),
       MAYBE_TEXT_FIELD("android_driver", android_driver),
       LIST_FIELD("gpus", gpus, gpu_shape, MOST_GPUS),

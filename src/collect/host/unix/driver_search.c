@@ -93,6 +93,9 @@ static void add_driver(struct finder *finder, enum driver_origin origin, struct 
         driver.real_path = real_path(host->arena, driver.path);
         driver.binary = inspect_elf(host->arena, driver.path).binary;
         driver.needs_environment = needs_environment(finder, &driver);
+        const struct loader_facts *loader = &finder->registry->loader;
+        driver.is_loader_in_use =
+            same_file(driver.path, loader->path) || same_file(driver.path, loader->stub_for);
         note_run_time_libraries(host, &driver);
     }
     plan_edits(finder, &driver);
@@ -131,6 +134,18 @@ static void add_from_other_directories(struct finder *finder)
     }
 }
 
+/* Registering it would bring nothing, or only in this shell. The library behind it is found too. */
+static bool is_stranded_stub(const struct finder *finder, const char *path)
+{
+    struct host clean = *finder->host;
+    clean.environment.count = 0;
+    string_list needed = inspect_elf(clean.arena, path).needed;
+    EACH(name, needed)
+        if (family_of(clean.arena, *name) != FAMILY_OTHER && !resolve_for(&clean, *name, path))
+            return !has_entry_point(path);
+    return false;
+}
+
 static void add_found(struct finder *finder, enum family family, const string_list *paths)
 {
     EACH(path, *paths) {
@@ -147,7 +162,7 @@ static void add_found(struct finder *finder, enum family family, const string_li
         bool is_companion = matches_pattern("*.so*.[a-zA-Z]*", base_name(*path)) &&
                             inspect_elf(finder->host->arena, *path).binary.state != BINARY_USABLE;
         if (found < MOST_FOUND_OF_A_FAMILY && !is_loader && !is_companion &&
-            starts_with(*path, finder->host->root))
+            starts_with(*path, finder->host->root) && !is_stranded_stub(finder, *path))
             add_driver(finder, ORIGIN_SEARCH, (struct icd_file){.library = *path});
     }
 }
@@ -188,19 +203,6 @@ static void search_for_lost(struct finder *finder, const char *library)
                 add_driver(finder, ORIGIN_SEARCH, (struct icd_file){.library = path});
         }
     }
-}
-
-static bool has_entry_point(const char *path)
-{
-    enum { LARGEST_HEAD = 4 << 20 };
-    static const char symbol[] = "clGetExtensionFunctionAddress";
-    struct arena scratch = {0};
-    size_t size = 0;
-    /* The names of a library's symbols come near its start. */
-    const char *bytes = read_regular_file(&scratch, path, LARGEST_HEAD, &size);
-    bool found = bytes && find_bytes(bytes, size, symbol, sizeof symbol);
-    arena_free(&scratch);
-    return found;
 }
 
 static bool uses_the_loader(struct arena *arena, const char *path)
@@ -244,6 +246,10 @@ static void search(struct finder *finder)
         add_driver(finder, ORIGIN_SEARCH, (struct icd_file){.library = *library});
     for (enum family family = 0; family < FAMILY_OTHER; family++)
         search_for(finder, family);
+    const struct loader_facts *loader = &finder->registry->loader;
+    if (loader->kind == LOADER_VENDOR && !loader->stub_for)
+        add_driver(finder, ORIGIN_SEARCH,
+                   (struct icd_file){.library = real_path(finder->host->arena, loader->path)});
     for (size_t i = 0; i < registered; i++)
         if (!finder->machine->drivers.items[i].path &&
             *finder->machine->drivers.items[i].file.library)

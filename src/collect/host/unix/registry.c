@@ -30,6 +30,29 @@ static const char *built_in_directory(struct arena *arena, const char *bytes, si
     return NULL;
 }
 
+bool has_entry_point(const char *path)
+{
+    static const char symbol[] = "clGetExtensionFunctionAddress";
+    struct arena scratch = {0};
+    size_t size = 0;
+    /* The names of a library's symbols come near its start. */
+    const char *bytes = read_regular_file(&scratch, path, LARGEST_LOADER, &size);
+    bool found = bytes && find_bytes(bytes, size, symbol, sizeof symbol);
+    arena_free(&scratch);
+    return found;
+}
+
+/* The ODROID-XU4's libOpenCL.so is an empty library that links to libmali.so. */
+static const char *library_behind(const struct host *host, const char *stub)
+{
+    struct host searcher = *host;
+    dependency_list dependencies = library_dependencies(&searcher, stub);
+    EACH(dependency, dependencies)
+        if (dependency->path && has_entry_point(dependency->path))
+            return dependency->path;
+    return NULL;
+}
+
 struct loader_facts inspect_loader(const struct host *host, const char *path)
 {
     struct loader_facts loader = {
@@ -41,6 +64,10 @@ struct loader_facts inspect_loader(const struct host *host, const char *path)
     struct arena scratch = {0};
     size_t size = 0;
     const char *bytes = path ? read_regular_file(&scratch, path, LARGEST_LOADER, &size) : NULL;
+    if (bytes && !mentions(bytes, size, "clGetPlatformIDs"))
+        loader.stub_for = library_behind(host, path);
+    if (loader.stub_for)
+        bytes = read_regular_file(&scratch, loader.stub_for, LARGEST_LOADER, &size);
     if (bytes) {
         const char *directory = built_in_directory(host->arena, bytes, size);
         loader.kind = mentions(bytes, size, "OCL_ICD_ASSUME_ICD_EXTENSION") ? LOADER_OCL_ICD

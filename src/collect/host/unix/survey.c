@@ -24,6 +24,7 @@ static void survey_loaders(struct host *host, struct machine *machine)
         struct loader_facts loader =
             same_file(*place, in_use->path) ? *in_use : inspect_loader(host, *place);
         loader.binary = binary;
+        loader.disable = plan_setting_aside(host->arena, *place);
         LIST_ADD(host->arena, machine->loaders, loader);
     }
 }

@@ -64,6 +64,8 @@ struct file_facts inspect_file(const struct host *host, const char *path, const 
 struct file_facts inspect_node(const struct host *host, const char *path, const char *user);
 /* Why no file can be made in the folder, or in the nearest one above it that exists. */
 struct fault folder_fault(struct arena *arena, const char *folder);
+/* Whether the file itself names clGetExtensionFunctionAddress, as loaders and drivers do. */
+bool has_entry_point(const char *path);
 struct icd_file read_icd_file(struct arena *arena, const char *path, enum loader_kind rules);
 
 /* Each plans a change, under a name that is free. */

@@ -1,40 +1,23 @@
 /* Rules about libOpenCL itself. */
 #include "loader.h"
 
-#include <string.h>
-
-static void advise_reinstalling(const struct consultation *consultation, struct draft *draft)
+/* A vendor's library may be the machine's only driver, so that is never moved. */
+static void uncover_loader(struct consultation *consultation, struct draft *draft,
+                           const struct loader_facts *broken, const struct loader_facts *other)
 {
-    const char *package =
-        packages[SOFTWARE_LOADER].names[distribution_of(&consultation->machine->system)];
-    if (package)
-        add_action(draft, (struct action){ACTION_REINSTALL_PACKAGE, .subject = package});
-}
-
-static const struct loader_facts *other_real_loader(const struct machine *machine)
-{
-    const char *in_use = machine->registry.loader.path;
-    const struct loader_facts *found = NULL;
-    EACH(loader, machine->loaders)
-        if (loader->path && !(in_use && strcmp(loader->path, in_use) == 0) &&
-            loader->binary.state == BINARY_USABLE &&
-            (loader->kind == LOADER_OCL_ICD || loader->kind == LOADER_KHRONOS))
-            found = loader;
-    return found;
-}
-
-/* A command that was tried in vain is not printed. */
-static void remedy_by_loader(struct consultation *consultation, struct draft *draft,
-                             const struct loader_facts *loader)
-{
-    add_action(draft, (struct action){
-                          ACTION_PRELOAD_LOADER, .subject = "LD_PRELOAD", .value = loader->path,
-                          .was = machine_variable(consultation->machine, "LD_PRELOAD")});
-    if (try_remedy(consultation, draft) || !draft->finding.outcome)
+    if (!broken->disable.subject ||
+        (broken->kind == LOADER_VENDOR && broken->binary.state == BINARY_USABLE)) {
+        advise(draft, "take the folder of %s off the linker's path, or preload %s", broken->path,
+               other->path);
+        try_loader(consultation, draft, preloading(consultation->machine, other));
         return;
-    add_evidence(draft, "with %s preloaded, %s", loader->path, draft->finding.outcome);
-    draft->finding.outcome = NULL;
-    draft->finding.actions.count = 0;
+    }
+    struct action edit = broken->disable;
+    edit.kind = ACTION_UNCOVER_LOADER;
+    edit.value = other->path;
+    advise(draft, "set %s aside, so that %s is taken; then run clinfo --doctor again", broken->path,
+           other->path);
+    try_loader(consultation, draft, edit);
 }
 
 static void explain_no_loader(struct consultation *consultation, const char *text)
@@ -58,56 +41,19 @@ static void explain_no_loader(struct consultation *consultation, const char *tex
     if (missing || foreign) {
         advise_package(consultation, draft, &packages[SOFTWARE_LOADER]);
     } else if (other && first && first->path && other != first) {
-        advise(draft, "move %s out of the linker's way, so that %s is taken", first->path,
-               other->path);
-        remedy_by_loader(consultation, draft, other);
+        uncover_loader(consultation, draft, first, other);
     } else {
-        advise_reinstalling(consultation, draft);
-    }
-}
-
-static void explain_vendor_loader(struct consultation *consultation)
-{
-    const struct machine *machine = consultation->machine;
-    const struct loader_facts *real = other_real_loader(machine);
-    bool any_registered = false;
-    EACH(driver, machine->drivers)
-        any_registered |= driver->origin == ORIGIN_REGISTERED;
-    /* On Android that is the way to use Adreno's driver. */
-    if (machine->system.android && consultation->usable)
-        return;
-    struct draft *draft = add_draft(
-        consultation, F_LOADER_REPLACED, any_registered ? BROKEN : OPTIONAL,
-        "libOpenCL.so.1 is one vendor's driver and not a loader, so no .icd file is read");
-    draft->blocks_cpu_driver = true;
-    add_evidence(draft, "in use: %s", machine->registry.loader.path);
-    add_evidence(draft, "programs that were linked against a real loader may warn about symbol "
-                        "versions, or fail to start");
-    quote_output(draft, "printed", consultation->now.messages);
-    if (real) {
-        advise(draft,
-               "take the folder of that libOpenCL.so.1 off the linker's path, so that %s is taken; "
-               "then register the driver with clinfo --fix",
-               real->path);
-        remedy_by_loader(consultation, draft, real);
-    } else {
-        advise(draft,
-               "restore the loader (ocl-icd), and then register the driver with clinfo --fix");
-        advise_reinstalling(consultation, draft);
+        advise_reinstalling_loader(consultation, draft);
     }
 }
 
 void check_loader(struct consultation *consultation)
 {
     const char *error = text_of(&consultation->report->root, P_LOADER_ERROR, NULL);
-    const struct loader_facts *loader = &consultation->machine->registry.loader;
     if (error)
         explain_no_loader(consultation, error);
-    else if (loader->kind == LOADER_VENDOR && loader->path)
-        explain_vendor_loader(consultation);
-    else
-        return;
-    consultation->closed_topics |= TOPIC_DRIVERS;
+    if (error || explain_stand_in(consultation))
+        consultation->closed_topics |= TOPIC_DRIVERS;
 }
 
 const struct failure *loader_failure(const struct consultation *consultation)
@@ -131,8 +77,10 @@ void check_loader_last(struct consultation *consultation)
         quote_output(draft, "printed", consultation->now.messages);
         advise(draft, "look at the backtrace: gdb --args clinfo --no-isolate");
     }
+    note_interceptor(consultation);
     const struct loader_facts *hidden = other_real_loader(consultation->machine);
-    if (!hidden || !in_use->path)
+    if (!hidden || !in_use->path || in_use->kind == LOADER_VENDOR ||
+        find_draft(consultation, F_LOADER_DEFECTIVE, NULL))
         return;
     bool helped = false;
     EACH(each, consultation->drafts)
@@ -144,7 +92,7 @@ void check_loader_last(struct consultation *consultation)
     add_evidence(draft, "hidden: %s", hidden->path);
     if (!helped && (!consultation->usable || consultation->unserved)) {
         advise(draft, "take the first one's directory off the linker's path, or preload the other");
-        remedy_by_loader(consultation, draft, hidden);
+        try_loader(consultation, draft, preloading(consultation->machine, hidden));
     }
     if (!draft->finding.actions.count)
         draft->finding.advice = NULL;

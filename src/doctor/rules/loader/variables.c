@@ -130,7 +130,8 @@ void check_variables(struct consultation *consultation)
         /* The loader for Windows has rules of its own. */
         if (known && consultation->machine->windows && known->role != VARIABLE_HIDES_DEVICES)
             continue;
-        if (known && is_ignored(known, loader)) {
+        /* Such a libOpenCL passes the calls on, to a loader whose ways are not known. */
+        if (known && loader->kind != LOADER_VENDOR && is_ignored(known, loader)) {
             struct draft *draft = add_draft(consultation, F_VARIABLE_IGNORED, HARMLESS,
                                             "%s is set, but this loader (%s) ignores it",
                                             known->name, loader_word(loader->kind));

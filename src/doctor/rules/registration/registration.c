@@ -93,6 +93,42 @@ static void explain_lost_library(struct consultation *consultation, struct drive
     rewrite_as(consultation, draft, driver, found, found->facts->path);
 }
 
+/* The driver that a registered stub links to, where the linker does not find it; or NULL. */
+static struct driver_case *driver_behind(const struct consultation *consultation,
+                                         const struct driver_case *stub)
+{
+    const struct outcome *alone = stub->alone;
+    if (!alone || alone->stage != STAGE_NO_LOAD || alone->missing.count != 1 ||
+        !stub->facts->rewrite.subject)
+        return NULL;
+    EACH(driver, consultation->drivers) {
+        const struct driver *facts = driver->facts;
+        if (facts->origin == ORIGIN_SEARCH && facts->path && facts->binary.state == BINARY_USABLE &&
+            strcmp(last_part(facts->path), alone->missing.items[0].name) == 0 &&
+            (!driver->alone || driver->alone->stage >= STAGE_NO_PLATFORM))
+            return driver;
+    }
+    return NULL;
+}
+
+/* Putting its folder on the linker's path could put the stub in the loader's place. */
+static void explain_stub(struct consultation *consultation, struct driver_case *stub,
+                         struct driver_case *behind)
+{
+    const char *library = behind->facts->path;
+    struct draft *draft = add_file_draft(
+        consultation, F_LIBRARY_DEPENDENCY_MISSING, stub,
+        arena_printf(consultation->arena, "names a library that needs %s, which cannot be found",
+                     last_part(library)));
+    add_evidence(draft, "it names %s", library_to_try(stub));
+    add_evidence(draft, "the driver is %s (%s)", library, driver_state(consultation, behind));
+    advise(draft, "%sname the driver itself",
+           behind->facts->trusted ? ""
+                                  : "make sure that the driver is genuine and that only root can "
+                                    "write to it and its directories; then ");
+    rewrite_as(consultation, draft, stub, behind, library);
+}
+
 static void explain_malformed(struct consultation *consultation, struct driver_case *driver)
 {
     struct draft *draft = add_file_draft(consultation, F_ICD_MALFORMED, driver,
@@ -140,6 +176,8 @@ static void check_registered(struct consultation *consultation, struct driver_ca
         explain_lost_library(consultation, driver);
     else if (file->problem == ICD_MALFORMED)
         explain_malformed(consultation, driver);
+    else if (driver_behind(consultation, driver))
+        explain_stub(consultation, driver, driver_behind(consultation, driver));
     else if (!driver->platform && !driver->first_alike)
         explain_bad_binary(consultation, driver);
     driver->explained |= consultation->drafts.count > before && !driver->stuck;

@@ -73,6 +73,7 @@ static void check_unregistered(struct consultation *consultation, struct driver_
      */
     bool untried = !facts->trusted && !consultation->usable;
     if (facts->origin == ORIGIN_DISABLED || facts->origin == ORIGIN_OVERRIDDEN ||
+        facts->is_loader_in_use ||
         !(works_alone(driver) || is_wanted(consultation, driver) || untried) ||
         is_in_use_already(consultation, driver) || comes_with_another_fix(consultation, driver) ||
         !speaks_for_family(consultation, driver) || explain_bad_binary(consultation, driver))

@@ -1,0 +1,2 @@
+/* A library with no function, which only links to another. */
+const char stub_is_empty = 1;
