@@ -92,17 +92,17 @@ struct answer malformed_answer(struct caller *caller, const char *why)
 
 struct pool {
     struct session *session;
-    const struct target *targets;
+    const struct queried *items;
     size_t count;
-    void (*job)(struct session *, struct caller *, const struct target *);
-    atomic_size_t next_target;
+    void (*job)(struct session *, struct caller *, const struct queried *);
+    atomic_size_t next_item;
     atomic_size_t next_slot;
 };
 
 static void take_jobs(struct pool *pool, struct caller *caller)
 {
-    for (size_t index; (index = atomic_fetch_add(&pool->next_target, 1)) < pool->count;)
-        pool->job(pool->session, caller, &pool->targets[index]);
+    for (size_t index; (index = atomic_fetch_add(&pool->next_item, 1)) < pool->count;)
+        pool->job(pool->session, caller, &pool->items[index]);
     caller->slot->active = false;
 }
 
@@ -114,17 +114,17 @@ static void helper_thread(void *context)
     caller_close(&caller);
 }
 
-void run_overlapped(struct session *session, struct caller *caller, const struct target *targets,
+void run_overlapped(struct session *session, struct caller *caller, const struct queried *items,
                     size_t count,
-                    void (*job)(struct session *, struct caller *, const struct target *))
+                    void (*job)(struct session *, struct caller *, const struct queried *))
 {
     struct pool pool = {
-        .session = session, .targets = targets, .count = count, .job = job, .next_slot = 1};
+        .session = session, .items = items, .count = count, .job = job, .next_slot = 1};
     struct thread *helpers[CALL_SLOTS - 1];
     size_t started = 0;
     caller->slot->active = false;
     while (!session->collection->serial && started < COUNT_OF(helpers) && started + 1 < count &&
-           pool.next_target < count &&
+           pool.next_item < count &&
            (helpers[started] = thread_start(&session->arena, helper_thread, &pool)))
         started++;
     take_jobs(&pool, caller);

@@ -168,7 +168,7 @@ void ask_absent_drivers(struct session *session, struct caller *caller)
 void examine_last_driver(struct session *session, struct caller *caller)
 {
     const string_list *libraries = &session->collection->libraries;
-    if (!libraries->count || !begin_if_due(session, caller, &(struct target){0}, P_DRIVER_LINK))
+    if (!libraries->count || !begin_if_due(session, caller, &(struct queried){0}, P_DRIVER_LINK))
         return;
     struct arena *arena = &caller->scratch;
     const char *name = libraries->items[libraries->count - 1];

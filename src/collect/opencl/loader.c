@@ -128,7 +128,7 @@ void ask_loader_info(struct session *session, struct caller *caller)
 {
     struct getter getter = {.name = "clGetICDLoaderInfoOCLICD", .get = get_loader_info};
     for (enum prop_id id = P_CL_ICDL_NAME; id <= P_CL_ICDL_OCL_VERSION; id++) {
-        if (session->bypassing || !begin_if_due(session, caller, &(struct target){0}, id))
+        if (session->bypassing || !begin_if_due(session, caller, &(struct queried){0}, id))
             continue;
         getter.handles[0] = extension_function(caller, session->api.library, getter.name);
         if (!getter.handles[0])

@@ -6,9 +6,9 @@ static bool begin_null_call(struct session *session, struct caller *caller, enum
 {
     if (session->bypassing || !report_platform_count(session->report))
         return false;
-    struct target target = {
+    struct queried queried = {
         .platform = platform == NOWHERE ? NULL : &session->report->platforms.items[platform]};
-    return begin_if_due(session, caller, &target, id);
+    return begin_if_due(session, caller, &queried, id);
 }
 
 /* A value that holds the number of the device's platform, if that is one of the report's. */

@@ -147,23 +147,24 @@ static cl_context create_context(struct session *session, struct caller *caller,
                : create_plain_context(session, caller, error);
 }
 
-void probe_device(struct session *session, struct caller *caller, const struct target *target)
+void probe_device(struct session *session, struct caller *caller, const struct queried *queried)
 {
     static const enum prop_id rows[] = {P_CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
                                         P_IMAGE_FORMATS};
     cl_context context = NULL;
-    caller->device = target->handle;
+    caller->device = queried->handle;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (!begin_if_due(session, caller, target, rows[i]))
+        if (!begin_if_due(session, caller, queried, rows[i]))
             continue;
         cl_int error = CL_SUCCESS;
         if (!session->api.has_runtime)
             emit(session, caller, error_answer(CL_INVALID_OPERATION));
-        else if (!context && !(context = create_context(session, caller, target->platform, &error)))
+        else if (!context &&
+                 !(context = create_context(session, caller, queried->platform, &error)))
             emit_probed(session, caller, creation_failure(caller, error));
         else if (rows[i] == P_IMAGE_FORMATS)
             emit_probed(session, caller,
-                        image_formats(caller, context, object_version(&target->device->object)));
+                        image_formats(caller, context, object_version(&queried->device->object)));
         else
             probe_kernel(session, caller, context);
     }

@@ -46,8 +46,8 @@ struct session {
     int null_platform;    /* the platform that NULL-platform calls reach, or NOWHERE */
 };
 
-/* What a query is put to. */
-struct target {
+/* What a query is put to: a device, a platform, or with neither, the loader. */
+struct queried {
     const struct platform *platform;
     const struct device *device;
     void *handle;
@@ -67,9 +67,9 @@ struct answer text_answer(struct arena *arena, const char *text);
 struct answer error_answer(cl_int error);
 struct answer malformed_answer(struct caller *caller, const char *why);
 /* Runs the jobs on several threads, unless the collection is serial. */
-void run_overlapped(struct session *session, struct caller *caller, const struct target *targets,
+void run_overlapped(struct session *session, struct caller *caller, const struct queried *items,
                     size_t count,
-                    void (*job)(struct session *, struct caller *, const struct target *));
+                    void (*job)(struct session *, struct caller *, const struct queried *));
 
 /* query.c: one clGet*Info call, with `handles` as its leading arguments. */
 struct getter {
@@ -117,12 +117,12 @@ void list_devices(struct session *session, struct caller *caller, const struct p
 cl_int context_devices(struct caller *caller, struct arena *arena, cl_context context,
                        cl_device_id **devices, size_t *count);
 
-/* collect.c: whether the row is still to be asked, and if so, begins the caller at its place. */
-bool begin_if_due(struct session *session, struct caller *caller, const struct target *target,
+/* due.c: whether the row is still to be asked, and if so, begins the caller at its place. */
+bool begin_if_due(struct session *session, struct caller *caller, const struct queried *queried,
                   enum prop_id id);
 
 /* probe.c: the rows that need a context. */
-void probe_device(struct session *session, struct caller *caller, const struct target *target);
+void probe_device(struct session *session, struct caller *caller, const struct queried *queried);
 
 /* null_platform.c */
 void find_null_platform(struct session *session, struct caller *caller);
