@@ -68,7 +68,7 @@ struct script_line {
     unsigned other_lines;
     enum script_language language;
     /* The word that changes it, and what surrounds that, with "..." for what may be private. The
-     * word is "" if it is not known. */
+     * word is "" if it is not known. `after` starts with a space if the same command goes on. */
     const char *before;
     const char *word;
     const char *after;

@@ -37,11 +37,12 @@ struct enclosure {
 
 /* A systemd service. */
 struct unit {
-    const char *name; /* NULL when it is in none, or in this shell's */
+    const char *name; /* NULL when it has none of its own */
     bool is_users;    /* of `systemctl --user` */
     bool private_devices;
     bool restricts_devices; /* by DevicePolicy= or DeviceAllow= */
     string_list allowed_devices;
+    const char *closed_slice; /* one above it that keeps it from a node, or NULL */
 };
 
 /* ---- What it can reach, beside this shell ---- */
@@ -101,6 +102,7 @@ struct application {
     struct account account;
     struct enclosure enclosure;
     struct unit unit;
+    const char *scheduler; /* whose job it is in, or NULL */
     /* Why no driver was run in its conditions, or NULL. If none was, the rest of the report is of
      * this shell. */
     const char *untried;
@@ -133,11 +135,18 @@ struct surroundings {
     const char *container;            /* such as "Docker" or "Flatpak"; "" if unnamed; or NULL */
     const char *sandbox_name;         /* of the Flatpak or the snap, or NULL */
     const struct unit *unit;          /* the service that the target is, or NULL */
+    const char *scheduler;            /* whose job it is in, or NULL */
     const char *user;                 /* whose groups count; NULL if the uid has no name */
 };
 struct surroundings surroundings_of(const struct machine *machine,
                                     const struct application *target);
 /* Whether it is in one of these containers, whose names spaces separate. */
 bool is_inside(const struct surroundings *where, const char *containers);
+/* Whether its GPUs were chosen for it, and the rest belong to other jobs. */
+bool is_shared_out(const struct surroundings *where);
+/* Whether the target has a file system of its own, which the reader's commands do not reach. */
+bool is_enclosed(const struct surroundings *where);
+/* Whether its groups come from how its container was started, and not from its account. */
+bool has_engines_groups(const struct surroundings *where);
 
 #endif

@@ -66,10 +66,11 @@ struct system_facts {
     bool boots_with_nomodeset;
     bool shows_hardware; /* sysfs lists some device, so a GPU that it lacks is not there */
     bool is_root;
-    bool lacks_sudo;
+    bool lacks_sudo; /* or is root without it */
     bool has_doas;
+    bool home_is_closed;      /* nothing can be written there */
     const char *scheduler;    /* whose job this process is in, such as "Slurm"; or NULL */
-    unsigned systemd_version; /* or 0 */
+    unsigned systemd_version; /* 230 for any before 231; or 0 */
     const char *user;
     const char *home;
     const char *hostname;

@@ -124,8 +124,8 @@ static enum status fix_machine(struct command *command)
     if (goes_ahead)
         apply_all(&fixing);
     else if (!fixing.repairs.count)
-        text_add(&fixing.page->text,
-                 "Nothing to change: no verified fix is an edit to an .icd file.\n");
+        text_add(&fixing.page->text, "Nothing to change: no verified fix is an edit to an .icd "
+                                     "file that can be written here.\n");
     bool complete = true;
     EACH(repair, fixing.repairs)
         complete &= repair->fate == FATE_APPLIED && !repair->reason;

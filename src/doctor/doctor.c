@@ -43,12 +43,7 @@ static struct consultation conclude_from(struct report *report)
 {
     struct consultation consultation = consult(report->arena, report, 0);
     report->diagnosis = conclude(&consultation);
-    EACH(finding, report->diagnosis->findings)
-        render_fix(report->arena, &consultation.where, finding);
-    EACH(repair, report->diagnosis->repairs) {
-        render_fix(report->arena, &consultation.where, &repair->finding);
-        repair->undo = undo_commands(report->arena, &consultation.where, &repair->edit);
-    }
+    render_fixes(report->arena, &consultation.where, report->diagnosis);
     return consultation;
 }
 

@@ -1,6 +1,7 @@
 /* Applies an experiment's actions to what a worker gets. */
 #include "internal.h"
 
+#include "clinfo/schedulers.h"
 #include "clinfo/workloads.h"
 
 #include <string.h>
@@ -219,6 +220,9 @@ struct plan plan_experiment(const struct experiment *experiment, const struct re
     plan.isolation->tell_terminal = false;
     plan.isolation->on_result = NULL;
     *environment = variables_left(host, &actions);
+    struct surroundings where = surroundings_of(report->machine, report->application);
+    if (is_shared_out(&where))
+        *environment = with_gpus_of(arena, environment, &host->environment);
     plan.trial.request = request_for(arena, experiment->depth, &plan.trial.setup);
     if (experiment->actor == ACTOR_BARE_ACCOUNT)
         plan.trial.setup.scratch_variable = "HOME";

@@ -23,7 +23,7 @@ struct repairing {
 static struct state look(const struct isolation *isolation)
 {
     struct arena *arena = isolation->host->arena;
-    struct machine machine = {0};
+    struct machine machine = {.system = inspect_system(isolation->host)};
     struct report report = {.arena = arena, .machine = &machine};
     struct wants wants = {0};
     struct experiment clean = {.depth = DEPTH_KERNEL};

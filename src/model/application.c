@@ -8,10 +8,13 @@ struct surroundings surroundings_of(const struct machine *machine, const struct 
     struct surroundings where = {.machine = machine,
                                  .target = target,
                                  .container = machine->system.container,
+                                 .scheduler = machine->system.scheduler,
                                  .user = target ? target->account.user : machine->system.user};
     if (!target)
         return where;
     const struct enclosure *enclosure = &target->enclosure;
+    if (target->scheduler)
+        where.scheduler = target->scheduler;
     where.unit = target->unit.name ? &target->unit : NULL;
     if (enclosure->kind == ENCLOSURE_CONTAINER)
         where.container = enclosure->name;
@@ -25,6 +28,24 @@ struct surroundings surroundings_of(const struct machine *machine, const struct 
 bool is_inside(const struct surroundings *where, const char *containers)
 {
     return where->container && has_word(containers, where->container);
+}
+
+bool is_shared_out(const struct surroundings *where)
+{
+    return where->scheduler || is_inside(where, "Kubernetes");
+}
+
+bool is_enclosed(const struct surroundings *where)
+{
+    return where->target && where->target->enclosure.kind >= ENCLOSURE_CONTAINER;
+}
+
+/* Apptainer and the sandboxes keep the host's groups, and a login takes those of its account. */
+bool has_engines_groups(const struct surroundings *where)
+{
+    return where->container && !is_inside(where, "Apptainer Flatpak Snap") &&
+           (!where->target || is_enclosed(where) || where->target->account.is_this_shells ||
+            !where->user);
 }
 
 action_list groups_lacking(struct arena *arena, const struct application *target)

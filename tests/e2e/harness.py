@@ -104,6 +104,9 @@ class MachineTest(unittest.TestCase):
             # A driver's crash must stay a crash.
             "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=66:handle_segv=0:handle_sigbus=0",
         }
+        if os.geteuid() == 0:
+            # So that a fix reads the same for root as for a user.
+            self.env["SUDO_USER"] = "root"
         self.write("etc/os-release", 'PRETTY_NAME="Debian 12"\nID=debian\n')
         self.write("usr/bin/sudo", "").chmod(0o755)
 

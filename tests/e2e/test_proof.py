@@ -112,3 +112,23 @@ class OneJudge(ApplicationTest):
         finding = self.mend("application-variable", script)
         self.assertEqual([each["kind"] for each in finding["fix"]["actions"]], ["append-entry"])
         self.assertIn(f'/lib":{self.root}/opt/sdk\n', script.read_text())
+
+    def test_two_variables_of_a_launcher_are_each_shown_and_no_command_edits_it(self):
+        self.add_gpu(f"{NEEDS} unless ZETA_OFF\n{NEEDS} unless ZETA_GONE")
+        script = self.launcher(
+            f"export ZETA_OFF=1\nexport ZETA_GONE=1\nexec {self.program} {' '.join(LIST)}"
+        )
+        for finding in self.problems(self.doctor("--", script, status=1)):
+            self.assertNotEqual(self.execute([script]).status, 0)
+            self.assertEqual(finding["fix"]["commands"], [])
+            self.edit_as_shown(finding)
+        self.assertEqual(self.execute([script]).status, 0)
+
+    def test_a_node_on_a_nodev_mount_needs_no_group_for_any_target(self):
+        self.need_root()
+        self.wrapper = self.with_mounts(
+            f"mount --bind /dev/null {self.node}; mount -o remount,bind,nodev {self.node}"
+        )
+        for target in [], ["--user", "nobody"]:
+            finding = self.only_problem(self.doctor(*target, status=1), "device-node-error")
+            self.assertEqual(finding["fix"]["actions"], [])

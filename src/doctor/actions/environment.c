@@ -74,7 +74,14 @@ static void deliver(struct rendering *rendering, const struct action *action, co
         add_remark(rendering, "do that where it is started, or in its image");
     } else if (where->unit && !is_unknown && set_in_unit(rendering, action, value)) {
         add_remark(rendering, "do that in the service's unit");
-    } else if (is_unknown || where->unit || (own && target->kind == TARGET_COMMAND)) {
+    } else if (where->unit && !is_unknown) {
+        add_remark(rendering,
+                   "do that in the unit's own lines, as a drop-in cannot with this systemd");
+        add_command(rendering, "%ssystemctl%s edit --full %s",
+                    prefix_for(rendering, !where->unit->is_users),
+                    where->unit->is_users ? " --user" : "",
+                    shell_quoted(rendering->arena, where->unit->name));
+    } else if (is_unknown || (own && target->kind == TARGET_COMMAND)) {
         add_remark(rendering, "do that in the launcher or the program that changes it");
     } else {
         set_in_shell(rendering, action, value);
@@ -91,9 +98,12 @@ void render_environment(struct rendering *rendering, const struct action *action
     struct arena *arena = rendering->arena;
     struct action entry = *action;
     entry.kind = ACTION_PREPEND_ENTRY;
-    if (action->kind == ACTION_ALLOW_TIME ||
-        (action->kind != ACTION_LIFT_LIMIT && !is_plain_name(action->subject)))
+    if (action->kind == ACTION_ALLOW_TIME)
         return;
+    if (action->kind != ACTION_LIFT_LIMIT && !is_plain_name(action->subject)) {
+        rendering->lacks_a_step = true;
+        return;
+    }
     /* Several entries of one variable come to one value. */
     deliver(rendering, action,
             action->kind == ACTION_PRELOAD_LOADER

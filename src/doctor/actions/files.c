@@ -14,7 +14,7 @@ static void write_line(struct rendering *rendering, const char *prefix, const ch
                 shell_quoted(arena, path));
 }
 
-/* With copies of the sound files, but for the one that the fix is about. */
+/* With copies of the sound files, but for those that this fix or another is about. */
 static void make_own_vendors(struct rendering *rendering, const struct action *action)
 {
     struct arena *arena = rendering->arena;
@@ -22,13 +22,32 @@ static void make_own_vendors(struct rendering *rendering, const struct action *a
     string_list files = {0};
     EACH(driver, rendering->where->machine->drivers)
         if (driver->origin == ORIGIN_REGISTERED && driver->file.path && !driver->file.problem &&
-            !equal_texts(driver->file.path, action->was))
+            !list_has(&rendering->edited_files, driver->file.path))
             LIST_ADD(arena, files, shell_quoted(arena, driver->file.path));
     add_remark(rendering, "the system's folder cannot be changed from here, so this uses one of "
                           "your own");
     add_command(rendering, "mkdir -p %s", folder);
     if (files.count)
-        add_command(rendering, "cp %s %s", joined(arena, &files, " "), folder);
+        add_command(rendering, "cp -f %s %s", joined(arena, &files, " "), folder);
+    /* An earlier fix may have put a copy there. */
+    if (action->was && !find_action(&rendering->actions, ACTION_REGISTER_DRIVER, NULL))
+        add_command(rendering, "rm -f %s/%s", folder, shell_quoted(arena, last_part(action->was)));
+}
+
+static void describe_change(struct rendering *rendering, const struct action *action)
+{
+    const struct surroundings *where = rendering->where;
+    rendering->lacks_a_step = true;
+    add_remark(rendering,
+               "%s cannot be changed from here, so do that in the image or the package that has it",
+               action->subject);
+    if (action->kind == ACTION_REGISTER_DRIVER && action->value)
+        add_remark(rendering, "it is to hold the line %s", action->value);
+    if (is_inside(where, "Apptainer Docker Podman") && action->kind <= ACTION_SET_ASIDE)
+        add_remark(rendering,
+                   "or do it in a copy of its folder on the host, and start with %s COPY:%s",
+                   is_inside(where, "Apptainer") ? "--bind" : "--volume",
+                   folder_part(rendering->arena, action->subject));
 }
 
 void render_file(struct rendering *rendering, const struct action *action)
@@ -38,10 +57,7 @@ void render_file(struct rendering *rendering, const struct action *action)
     const char *value = shell_quoted(arena, action->value ? action->value : "");
     if (is_enclosed(rendering->where) || action->is_read_only ||
         (action->needs_root && is_sealed(rendering->where))) {
-        add_remark(rendering,
-                   "%s cannot be changed from here, so do that in the image or the "
-                   "package that has it, or bind another over it",
-                   action->subject);
+        describe_change(rendering, action);
         return;
     }
     if (action->kind == ACTION_USE_OWN_VENDORS) {

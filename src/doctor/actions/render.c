@@ -17,33 +17,40 @@ static bool is_out_of_reach(const struct surroundings *where, const struct actio
              (!system->is_root && (system->scheduler || !*root_prefix(system)))));
 }
 
+static bool is_in_closed_folder(const struct surroundings *where, const struct action *action)
+{
+    const char *directory = where->machine->registry.directory;
+    return is_edit(action) && action->subject && directory &&
+           starts_with(action->subject, directory) && is_out_of_reach(where, action);
+}
+
 /* Who cannot edit the loader's folder can name another. That is how the fix was tried, too. */
 static action_list in_own_folder(struct arena *arena, const struct surroundings *where,
                                  action_list actions)
 {
     const struct machine *machine = where->machine;
-    const struct registry *registry = &machine->registry;
     const struct action *edit = NULL;
     EACH(action, actions)
-        if (is_edit(action) && action->subject && registry->directory &&
-            starts_with(action->subject, registry->directory) && is_out_of_reach(where, action))
+        if (is_in_closed_folder(where, action))
             edit = action;
-    if (!edit || !registry->loader.reads_variables || *machine->system.home != '/' ||
-        is_enclosed(where))
+    if (!edit || !machine->registry.loader.reads_variables || *machine->system.home != '/' ||
+        machine->system.home_is_closed || is_enclosed(where) ||
+        (where->target && !where->target->account.is_this_shells))
         return actions;
     const char *folder = arena_printf(arena, "%s/.config/OpenCL/vendors", machine->system.home);
     action_list fitted = one_action(
         arena, (struct action){ACTION_USE_OWN_VENDORS, .subject = folder, .was = edit->subject});
     EACH(action, actions) {
-        if (action != edit)
+        if (!is_in_closed_folder(where, action))
             LIST_ADD(arena, fitted, *action);
-        else if (edit->kind == ACTION_REGISTER_DRIVER)
+        else if (action->kind == ACTION_REGISTER_DRIVER)
             LIST_ADD(arena, fitted,
-                     (struct action){
-                         ACTION_REGISTER_DRIVER,
-                         .subject = arena_printf(arena, "%s/%s", folder, last_part(edit->subject)),
-                         .value = edit->value});
+                     (struct action){ACTION_REGISTER_DRIVER,
+                                     .subject = arena_printf(arena, "%s/%s", folder,
+                                                             last_part(action->subject)),
+                                     .value = action->value});
     }
+    /* Older Khronos loaders put no / of their own before a file's name. */
     return with_action(arena, fitted,
                        variable_action("OCL_ICD_VENDORS", arena_printf(arena, "%s/", folder)));
 }
@@ -65,10 +72,23 @@ static void render_action(struct rendering *rendering, const struct action *acti
         render_system(rendering, action);
 }
 
-void render_fix(struct arena *arena, const struct surroundings *where, struct finding *finding)
+static void add_edited_files(struct arena *arena, const struct finding *finding, string_list *files)
 {
-    finding->actions = in_own_folder(arena, where, finding->actions);
-    struct rendering rendering = {.arena = arena, .where = where, .actions = finding->actions};
+    EACH(action, finding->actions)
+        if (is_edit(action) && action->subject)
+            LIST_ADD(arena, *files, action->subject);
+}
+
+static void render_fix(struct arena *arena, const struct surroundings *where,
+                       const struct diagnosis *as_drafted, struct finding *finding)
+{
+    struct rendering rendering = {
+        .arena = arena, .where = where, .actions = in_own_folder(arena, where, finding->actions)};
+    add_edited_files(arena, finding, &rendering.edited_files);
+    EACH(other, as_drafted->findings)
+        if (other->severity != SEVERITY_NOTE)
+            add_edited_files(arena, other, &rendering.edited_files);
+    finding->actions = rendering.actions;
     EACH(action, finding->actions)
         render_action(&rendering, action);
     if (rendering.container_options.count)
@@ -76,11 +96,35 @@ void render_fix(struct arena *arena, const struct surroundings *where, struct fi
                    where->container, joined(arena, &rendering.container_options, " "));
     finish_unit(&rendering);
     finding->commands = rendering.commands;
+    if (rendering.lacks_a_step && finding->verified) {
+        LIST_ADD(
+            arena, finding->evidence,
+            arena_printf(arena, "with the change made in a test process, %s", finding->outcome));
+        finding->verified = false;
+        finding->outcome = NULL;
+    }
     EACH(change, rendering.script_changes)
         LIST_ADD(arena, finding->evidence, *change);
     if (finding->advice && rendering.remarks.count)
         finding->advice =
             arena_printf(arena, "%s; %s", finding->advice, joined(arena, &rendering.remarks, "; "));
+}
+
+void render_fixes(struct arena *arena, const struct surroundings *where,
+                  struct diagnosis *diagnosis)
+{
+    struct diagnosis as_drafted = {.repairs = diagnosis->repairs};
+    EACH(finding, diagnosis->findings)
+        LIST_ADD(arena, as_drafted.findings, *finding);
+    EACH(finding, diagnosis->findings)
+        render_fix(arena, where, &as_drafted, finding);
+    diagnosis->repairs = (repair_list){0};
+    EACH(repair, as_drafted.repairs) {
+        render_fix(arena, where, &as_drafted, &repair->finding);
+        repair->undo = undo_commands(arena, where, &repair->edit);
+        if (!repair->edit.needs_root || !is_sealed(where))
+            LIST_ADD(arena, diagnosis->repairs, *repair);
+    }
 }
 
 string_list undo_commands(struct arena *arena, const struct surroundings *where,

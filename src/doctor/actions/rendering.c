@@ -25,10 +25,9 @@ void add_command(struct rendering *rendering, const char *format, ...)
     va_end(arguments);
 }
 
-/* Root's commands keep their sudo where there is one: they may be pasted later, or by another. */
 const char *root_prefix(const struct system_facts *system)
 {
-    return !system->lacks_sudo ? "sudo " : system->has_doas && !system->is_root ? "doas " : "";
+    return !system->lacks_sudo ? "sudo " : system->has_doas ? "doas " : "";
 }
 
 const char *prefix_for(struct rendering *rendering, bool needs_root)
@@ -37,10 +36,12 @@ const char *prefix_for(struct rendering *rendering, bool needs_root)
     const struct system_facts *system = &where->machine->system;
     bool is_another_s = where->target && !where->target->account.is_this_shells;
     if (needs_root && !system->is_root && (system->scheduler || !*root_prefix(system)))
-        add_remark(rendering, system->scheduler ? "this is for the cluster's administrator"
-                                                : "run this as root, after su -");
+        add_remark(rendering, system->container && !is_sealed(where)
+                                  ? "run this as the container's root, or put it in the image"
+                              : system->scheduler ? "this is for the cluster's administrator"
+                                                  : "run this as root, after su -");
     if (is_another_s && !needs_root)
-        add_remark(rendering, "run as %s what is about its own files",
+        add_remark(rendering, "run as %s what is about its own files or services",
                    where->user ? where->user : "its account");
     else if (is_another_s && where->target->kind == TARGET_PROCESS)
         add_remark(rendering, "that account may have chosen a path, so read a command before root "
@@ -48,12 +49,19 @@ const char *prefix_for(struct rendering *rendering, bool needs_root)
     return needs_root ? root_prefix(system) : "";
 }
 
-bool is_enclosed(const struct surroundings *where)
+const char *prefix_on_host(struct rendering *rendering)
 {
-    return where->target && where->target->enclosure.kind >= ENCLOSURE_CONTAINER;
+    const struct system_facts *system = &rendering->where->machine->system;
+    if (!system->container)
+        return prefix_for(rendering, true);
+    add_remark(rendering, system->scheduler ? "this is for the cluster's administrator, on the host"
+                                            : "run that on the host, as root");
+    return "";
 }
 
 bool is_sealed(const struct surroundings *where)
 {
-    return is_inside(where, "Apptainer Flatpak Snap");
+    /* Root in Apptainer builds an image, or has one that can be written. */
+    return is_inside(where, "Flatpak Snap") ||
+           (is_inside(where, "Apptainer") && !where->machine->system.is_root);
 }

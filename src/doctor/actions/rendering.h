@@ -13,7 +13,9 @@ struct rendering {
     string_list script_changes;    /* for the evidence */
     string_list unit_settings;     /* lines of a drop-in's [Service] section */
     string_list container_options; /* of the command that starts the container */
+    string_list edited_files;      /* the .icd files that any of the diagnosis's fixes change */
     bool needs_restart;
+    bool lacks_a_step; /* an action has no form here */
 };
 
 /* rendering.c */
@@ -23,8 +25,8 @@ void add_command(struct rendering *rendering, const char *format, ...) PRINTF_LI
 /* What goes before a command that may need root. It also says who must run it, where that is not
  * plain. */
 const char *prefix_for(struct rendering *rendering, bool needs_root);
-/* Whether the target has a file system of its own, which the reader's commands do not reach. */
-bool is_enclosed(const struct surroundings *where);
+/* The same for a command of root's that does nothing inside a container. */
+const char *prefix_on_host(struct rendering *rendering);
 /* Whether the system's files cannot be changed from here, even by root. */
 bool is_sealed(const struct surroundings *where);
 
@@ -41,6 +43,7 @@ void render_script_change(struct rendering *rendering, const struct action *acti
 /* systemd.c */
 /* False if this release of systemd has no way to. */
 bool set_in_unit(struct rendering *rendering, const struct action *action, const char *value);
+void allow_in_unit(struct rendering *rendering, const char *node);
 /* The drop-in and the restart, where there are any. */
 void finish_unit(struct rendering *rendering);
 

@@ -23,6 +23,22 @@ static const char *new_assignment(const struct rendering *rendering, const struc
     return arena_printf(arena, "%s=%s", name, only_adds ? written : shell_quoted(arena, value));
 }
 
+/* A command that is only the assignment must stay a command, as after `then`. */
+static const char *without_word(struct arena *arena, const struct script_line *line,
+                                const char *name)
+{
+    const char *before = line->before;
+    const char *export = strstr(before, "export ");
+    const char *declare = strstr(before, "declare ");
+    const char *start = export ? export : declare ? declare : before + strlen(before);
+    /* Without the word, an `export` before it could list the environment. */
+    if (*line->after == ' ')
+        return *start ? NULL : arena_printf(arena, "%s%s", before, line->after + 1);
+    if (ends_with(before, "... "))
+        return NULL;
+    return arena_printf(arena, "%.*sunset %s%s", (int)(start - before), before, name, line->after);
+}
+
 /* NULL if that cannot be told. */
 static const char *new_line(const struct rendering *rendering, const struct action *action,
                             const struct script_line *line, const char *value)
@@ -45,12 +61,7 @@ static const char *new_line(const struct rendering *rendering, const struct acti
                             new_assignment(rendering, action, line->word, value), line->after);
     if (line->language == SCRIPT_SETTINGS)
         return arena_printf(arena, "# %s", line->word);
-    if (stands_alone)
-        return arena_printf(arena, "%.*sunset %s", indent, line->before, name);
-    /* Without the word, an `export` before it would list the environment. */
-    return strstr(line->before, "export")
-               ? NULL
-               : arena_printf(arena, "%s%s", line->before, line->after + (*line->after == ' '));
+    return without_word(arena, line, name);
 }
 
 void render_script_change(struct rendering *rendering, const struct action *action,
@@ -62,6 +73,8 @@ void render_script_change(struct rendering *rendering, const struct action *acti
     text_addf(&change, "%s is changed in %s, line %u", action->subject, line->file, line->number);
     if (line->other_lines)
         text_addf(&change, ", and on %u more", line->other_lines);
+    if (ends_with(line->word, "\r"))
+        text_add(&change, ", where a Windows line end (CRLF) joins its value");
     if (*line->word)
         text_addf(&change, ":\n    %s%s%s", line->before, line->word, line->after);
     if (becomes)

@@ -3,6 +3,7 @@
 
 #include "clinfo/knowledge.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void add_option(struct rendering *rendering, const char *option)
@@ -10,19 +11,55 @@ static void add_option(struct rendering *rendering, const char *option)
     add_once(rendering->arena, &rendering->container_options, option);
 }
 
+/* An unnamed engine most likely takes Docker's options. LXC and systemd-nspawn do not. */
+static bool takes_dockers_options(const struct surroundings *where)
+{
+    return !where->container || !*where->container ||
+           is_inside(where, "Docker docker Podman podman oci");
+}
+
+static void start_with_group(struct rendering *rendering, const struct action *action)
+{
+    const struct surroundings *where = rendering->where;
+    const char *group = find_action(&rendering->actions, ACTION_GIVE_NODE, NULL)
+                            ? "GID"
+                            : arena_printf(rendering->arena, "%u", action->number);
+    if (*group == 'G')
+        add_remark(rendering, "GID is the number of that group on the host");
+    if (is_inside(where, "Kubernetes"))
+        add_remark(rendering, "add %s to supplementalGroups in the pod's securityContext", group);
+    else if (takes_dockers_options(where))
+        add_option(rendering, arena_printf(rendering->arena, "--group-add %s", group));
+    else
+        add_remark(rendering, "put the account in a group with the number %s", group);
+    if (is_inside(where, "Podman podman"))
+        add_remark(rendering, "a Podman that is not root's needs --group-add keep-groups instead");
+}
+
 static void join_group(struct rendering *rendering, const struct action *action)
 {
     struct arena *arena = rendering->arena;
     const struct surroundings *where = rendering->where;
-    if (where->container && !is_sealed(where)) {
-        add_option(rendering, !find_action(&rendering->actions, ACTION_GIVE_NODE, NULL)
-                                  ? arena_printf(arena, "--group-add %u", action->number)
-                                  : "--group-add and the number of that group on the host");
+    if (has_engines_groups(where)) {
+        start_with_group(rendering, action);
     } else if (where->user) {
-        add_command(rendering, "%susermod -aG %s %s", prefix_for(rendering, true),
-                    shell_quoted(arena, action->subject), shell_quoted(arena, where->user));
-        add_remark(rendering, "%s%s", where->container ? "do that on the host, and " : "",
-                   where->target ? "then restart what runs as it" : "then log in again");
+        /* Apptainer and the sandboxes keep the host's accounts. */
+        bool is_hosts = is_inside(where, "Apptainer Flatpak Snap");
+        const char *prefix = is_hosts ? prefix_on_host(rendering) : prefix_for(rendering, true);
+        const char *group = shell_quoted(arena, action->subject);
+        /* usermod takes only a group that has a name. */
+        if (matches_pattern("[0-9]*", group) && strtoul(group, NULL, 10) == action->number) {
+            group = arena_printf(arena, "gpu%u", action->number);
+            add_command(rendering, "%sgroupadd -g %u %s", prefix, action->number, group);
+        }
+        add_command(rendering, "%susermod -aG %s %s", prefix, group,
+                    shell_quoted(arena, where->user));
+        add_remark(rendering, where->target ? "then restart what runs as it" : "then log in again");
+        if (where->container && !is_hosts && action->number && takes_dockers_options(where))
+            add_remark(rendering,
+                       "put that in the image to keep it, or use --group-add %u if the "
+                       "container is started as that user",
+                       action->number);
         rendering->needs_restart = where->unit && !where->unit->is_users;
     } else if (where->unit) {
         add_once(arena, &rendering->unit_settings,
@@ -52,9 +89,11 @@ static void give_node(struct rendering *rendering, const struct action *action)
     struct arena *arena = rendering->arena;
     const char *name = last_part(action->subject);
     /* udev has no way to quote, and the name comes from a driver. */
-    if (strpbrk(name, "\"\\\n") || !action->value)
+    if (strpbrk(name, "\"\\\n") || !action->value) {
+        rendering->lacks_a_step = true;
         return;
-    const char *prefix = prefix_for(rendering, true);
+    }
+    const char *prefix = prefix_on_host(rendering);
     const char *rule =
         arena_printf(arena, "KERNEL==\"%s\", GROUP=\"%s\", MODE=\"0660\"", name, action->value);
     add_command(rendering, "echo %s | %stee -a /etc/udev/rules.d/70-opencl.rules",
@@ -65,8 +104,6 @@ static void give_node(struct rendering *rendering, const struct action *action)
         is_last &= other <= action || other->kind != ACTION_GIVE_NODE;
     if (is_last)
         add_command(rendering, "%sudevadm control --reload && %sudevadm trigger", prefix, prefix);
-    if (rendering->where->container)
-        add_remark(rendering, "the rule belongs on the host");
 }
 
 /* Flatpak's `dri` also gives Mali's and NVIDIA's nodes; /dev/kfd only from 1.18. */
@@ -84,7 +121,7 @@ static void pass_into_flatpak(struct rendering *rendering)
         add_command(rendering, "flatpak override --user --device=%s %s", devices,
                     shell_quoted(rendering->arena, name));
     else
-        add_option(rendering, arena_printf(rendering->arena, "--device=%s", devices));
+        add_remark(rendering, "start it with flatpak run --device=%s", devices);
 }
 
 static void pass_node(struct rendering *rendering, const char *node)
@@ -93,9 +130,7 @@ static void pass_node(struct rendering *rendering, const char *node)
     const struct surroundings *where = rendering->where;
     bool is_nvidias = starts_with(node, "/dev/nvidia");
     if (where->target && !is_enclosed(where) && (where->unit || !where->container)) {
-        add_once(arena, &rendering->unit_settings, arena_printf(arena, "DeviceAllow=%s rw", node));
-        add_remark(rendering, "set DeviceAllow=%s rw in its unit%s", node,
-                   where->unit ? "" : ", or the like in whatever else starts it");
+        allow_in_unit(rendering, node);
     } else if (is_inside(where, "Flatpak")) {
         pass_into_flatpak(rendering);
     } else if (is_inside(where, "Snap") && where->sandbox_name) {
@@ -107,10 +142,22 @@ static void pass_node(struct rendering *rendering, const char *node)
         add_remark(rendering,
                    "ask for a GPU in the pod's resources, from its maker's device plugin");
     } else if (is_inside(where, "Apptainer")) {
-        add_option(rendering, is_nvidias ? "--nv"
-                              : strcmp(node, "/dev/kfd") == 0
-                                  ? "--rocm"
+        /* Those bring the host's libraries, but not the files that register them. */
+        add_option(rendering, is_nvidias ? "--nv --bind /etc/OpenCL"
+                              : find_action(&rendering->actions, ACTION_PASS_NODE, "/dev/kfd")
+                                  ? "--rocm --bind /etc/OpenCL"
                                   : arena_printf(arena, "--bind %s", node));
+    } else if (where->scheduler) {
+        add_remark(rendering,
+                   "pass in the GPUs that %s gave the job and no others, in the way that "
+                   "the cluster's manual has",
+                   where->scheduler);
+    } else if (!takes_dockers_options(where)) {
+        add_remark(rendering,
+                   "bind %s into the container and allow it there, in its settings on the host",
+                   node);
+    } else if (is_nvidias && is_inside(where, "Podman podman")) {
+        add_option(rendering, "--device nvidia.com/gpu=all");
     } else if (is_nvidias) {
         add_option(rendering, "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility");
     } else {
@@ -166,10 +213,8 @@ void render_system(struct rendering *rendering, const struct action *action)
                     shell_quoted(rendering->arena, where->target ? where->target->name : ""));
         break;
     case ACTION_RUN:
-        add_command(rendering, "%s%s", action->needs_root ? prefix_for(rendering, true) : "",
+        add_command(rendering, "%s%s", action->needs_root ? prefix_on_host(rendering) : "",
                     action->subject);
-        if (action->needs_root && where->container && !is_enclosed(where))
-            add_remark(rendering, "run that on the host");
         break;
     default:
         rendering->needs_restart = true;

@@ -51,13 +51,29 @@ bool set_in_unit(struct rendering *rendering, const struct action *action, const
     return true;
 }
 
+/* A unit cannot allow what a slice above it forbids, and its first DeviceAllow= shuts out the rest.
+ */
+void allow_in_unit(struct rendering *rendering, const char *node)
+{
+    const struct unit *unit = rendering->where->unit;
+    const char *setting = arena_printf(rendering->arena, "DeviceAllow=%s rw", node);
+    if (unit && unit->closed_slice)
+        add_remark(rendering, "set %s in %s, which limits every service in it", setting,
+                   unit->closed_slice);
+    if (unit && unit->closed_slice && !unit->restricts_devices)
+        return;
+    add_once(rendering->arena, &rendering->unit_settings, setting);
+    add_remark(rendering, "set %s in its unit%s", setting,
+               unit ? "" : ", or the like in whatever else starts it");
+}
+
 void finish_unit(struct rendering *rendering)
 {
     struct arena *arena = rendering->arena;
     const struct unit *unit = rendering->where->unit;
     if (!unit || !(rendering->unit_settings.count || rendering->needs_restart))
         return;
-    const char *prefix = unit->is_users ? "" : root_prefix(&rendering->where->machine->system);
+    const char *prefix = prefix_for(rendering, !unit->is_users);
     const char *systemctl =
         arena_printf(arena, "%ssystemctl%s", prefix, unit->is_users ? " --user" : "");
     const char *folder = arena_printf(

@@ -35,6 +35,8 @@ static void merge_alike(const struct consultation *consultation)
 static struct finding finish(const struct consultation *consultation, struct draft *draft)
 {
     draft->finding.severity = severity_of(consultation, draft);
+    if (undoes_allotment(consultation, &draft->finding.actions))
+        leave_allotment(draft);
     if (draft->lacks_cause)
         draft->finding.summary =
             arena_printf(draft->arena, "%s, and no known cause fits", draft->finding.summary);

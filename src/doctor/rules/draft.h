@@ -94,6 +94,16 @@ void remedy_by_edit(struct consultation *consultation, struct draft *draft, stru
 void set_aside(struct consultation *consultation, struct draft *draft,
                const struct driver_case *driver);
 
+/* ---- allotment.c ---- */
+
+/* Whether they could reach a GPU that is another job's. They are then neither tried nor advised. */
+bool undoes_allotment(const struct consultation *consultation, const action_list *actions);
+/* Takes the place of such a fix. */
+void leave_allotment(struct draft *draft);
+/* Only where is_shared_out(). */
+void advise_asking_for_gpu(const struct consultation *consultation, struct draft *draft);
+void check_allotment(struct consultation *consultation);
+
 /* ---- nodes.c ---- */
 
 /* The one judge of a node that is missing or does not open; for a target, with what it would meet.

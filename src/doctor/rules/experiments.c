@@ -39,7 +39,8 @@ const struct experiment *ask_for(struct consultation *consultation, struct exper
         index++;
     if (index < consultation->machine->experiments.count)
         return experiment_at(consultation, index);
-    if (!(consultation->actors & ACTOR_BIT(wanted.actor)) || index >= MOST_EXPERIMENTS)
+    if (!(consultation->actors & ACTOR_BIT(wanted.actor)) || index >= MOST_EXPERIMENTS ||
+        undoes_allotment(consultation, &wanted.actions))
         return NULL;
     consultation->unanswered++;
     if (index == consultation->effects.count) {

@@ -68,15 +68,22 @@ static struct draft *explain_left_outside(struct consultation *consultation, con
     return draft;
 }
 
+/* A scheduler keeps a job from the others' GPUs with its control group's filter. */
+static bool is_another_jobs(const struct consultation *consultation, const struct file_facts *node)
+{
+    return node->fault.code == FAULT_NOT_PERMITTED && is_shared_out(&consultation->where) &&
+           !is_memory(node);
+}
+
 struct draft *explain_hidden_node(struct consultation *consultation, const struct file_facts *node)
 {
     const struct unit *unit = consultation->where.unit;
     bool is_missing = node->fault.code == FAULT_MISSING;
-    bool is_enclosed = consultation->where.target->enclosure.kind >= ENCLOSURE_CONTAINER;
-    if (is_memory(node) && !is_missing)
+    bool is_outside = is_enclosed(&consultation->where);
+    if ((is_memory(node) && !is_missing) || is_another_jobs(consultation, node))
         return explain_node(consultation, NULL, node);
     struct draft *draft =
-        is_enclosed
+        is_outside
             ? explain_left_outside(consultation, NULL, node)
             : add_node_draft(
                   consultation, F_APPLICATION_DEVICES_HIDDEN,
@@ -86,7 +93,7 @@ struct draft *explain_hidden_node(struct consultation *consultation, const struc
                       : "is kept from the GPU's device node by its control group, as systemd's "
                         "DeviceAllow= and DevicePolicy= do");
     add_evidence(draft, "%s: %s", node->path, node->fault.text);
-    if (is_enclosed)
+    if (is_outside)
         return draft;
     if (unit && unit->private_devices)
         add_evidence(draft, "its unit has PrivateDevices=yes");
@@ -185,7 +192,7 @@ static struct draft *advise_on_rights(struct consultation *consultation,
                                "is refused the GPU's device node, although its mode allows that");
         advise(draft,
                "look for a security policy (SELinux, AppArmor) or a nodev mount that forbids it");
-    } else if (group_may && where->container && !is_inside(where, "Apptainer Flatpak Snap")) {
+    } else if (group_may && has_engines_groups(where)) {
         draft = add_node_draft(consultation, F_DEVICE_NODE_CONTAINER_GID,
                                "is in a container without the host's group for the GPU's node");
         advise(draft, "give it the group; the number counts, as names differ from the host's");
@@ -221,6 +228,10 @@ static struct draft *explain_closed_node(struct consultation *consultation,
                                             "may not open %s, which the driver needs", node->path));
         advise(draft, "run OpenCL programs as root: the node gives all of the machine's memory, so "
                       "the kernel asks for root's rights whatever its mode");
+    } else if (is_another_jobs(consultation, node)) {
+        draft =
+            add_draft(consultation, F_DEVICE_NODE_ERROR, FATAL, "the job was not given this GPU");
+        advise_asking_for_gpu(consultation, draft);
     } else if (code == FAULT_DENIED) {
         draft = advise_on_rights(consultation, node);
     } else {

@@ -6,7 +6,8 @@
 
 /* ---- experiments.c ---- */
 
-/* The experiment, or NULL while it has not been run, in which case it is now wanted. */
+/* The experiment, or NULL while it has not been run, in which case it is now wanted. One that
+ * could reach another job's GPU is never run. */
 const struct experiment *ask_for(struct consultation *consultation, struct experiment wanted);
 /* Its outcome, or NULL if it has none yet or could not be run. */
 const struct outcome *outcome_in(struct consultation *consultation, struct experiment wanted);

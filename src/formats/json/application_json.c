@@ -24,7 +24,8 @@ SHAPE(enclosure_shape, OPTIONAL_NAME_FIELD("kind", kind, enclosures), TEXT_FIELD
 SHAPE(unit_shape, MAYBE_TEXT_FIELD("name", name), BOOL_FIELD("is_users", is_users),
       BOOL_FIELD("private_devices", private_devices),
       BOOL_FIELD("restricts_devices", restricts_devices),
-      TEXTS_FIELD("allowed_devices", allowed_devices));
+      TEXTS_FIELD("allowed_devices", allowed_devices),
+      MAYBE_TEXT_FIELD("closed_slice", closed_slice));
 #undef STRUCT
 
 #define STRUCT struct registered_driver
@@ -61,8 +62,8 @@ SHAPE(application_shape, NAME_FIELD("kind", kind, target_kinds), TEXT_FIELD("nam
       OBJECT_FIELD("program", program, program_shape),
       OBJECT_FIELD("account", account, account_shape),
       OBJECT_FIELD("enclosure", enclosure, enclosure_shape), OBJECT_FIELD("unit", unit, unit_shape),
-      MAYBE_TEXT_FIELD("untried", untried), OBJECT_FIELD("view", view, view_shape),
-      OBJECT_FIELD("shell_view", shell_view, view_shape),
+      MAYBE_TEXT_FIELD("scheduler", scheduler), MAYBE_TEXT_FIELD("untried", untried),
+      OBJECT_FIELD("view", view, view_shape), OBJECT_FIELD("shell_view", shell_view, view_shape),
       OBJECT_FIELD("in_shell", in_shell, outcome_shape),
       LIST_FIELD("needs", needs, need_shape, MOST_ITEMS),
       OBJECT_FIELD("differences", differences[ACTOR_EXAMINED], difference_counts_shape),

@@ -23,7 +23,7 @@ SHAPE(system_shape, NAME_FIELD("kind", kind, system_kinds), TEXT_FIELD("name", n
       BOOL_FIELD("boots_with_nomodeset", boots_with_nomodeset),
       BOOL_FIELD("shows_hardware", shows_hardware), BOOL_FIELD("is_root", is_root),
       BOOL_FIELD("lacks_sudo", lacks_sudo), BOOL_FIELD("has_doas", has_doas),
-      MAYBE_TEXT_FIELD("scheduler", scheduler),
+      BOOL_FIELD("home_is_closed", home_is_closed), MAYBE_TEXT_FIELD("scheduler", scheduler),
       OPTIONAL_NUMBER_FIELD("systemd_version", systemd_version, UNSIGNED), TEXT_FIELD("user", user),
       TEXT_FIELD("home", home), TEXT_FIELD("hostname", hostname));
 #undef STRUCT

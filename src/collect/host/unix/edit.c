@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 const char *free_name(struct arena *arena, const char *stem, const char *suffix)
@@ -21,7 +22,8 @@ static struct action with_rights(struct arena *arena, struct action edit)
 {
     const char *path = edit.subject;
     const char *folder = directory_of(arena, edit.new_folder ? edit.new_folder : path);
-    edit.is_read_only = access(folder, W_OK) != 0 && errno == EROFS;
+    struct statvfs mount;
+    edit.is_read_only = statvfs(folder, &mount) == 0 && (mount.f_flag & ST_RDONLY);
     edit.needs_root = geteuid() != 0 ? !could_write_in(arena, folder)
                                      : strstr(path, "/etc/OpenCL/") && !starts_with(path, "/root/");
     return edit;

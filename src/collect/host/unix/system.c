@@ -1,7 +1,10 @@
 /* The operating system, the board, and who is asking. */
 #include "unix.h"
 
+#include "clinfo/schedulers.h"
+
 #include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -19,11 +22,17 @@ static const char *release_field(struct arena *arena, const string_list *lines, 
 
 static const char *container_kind(const struct host *host)
 {
-    static const char *const files[][2] = {
-        {"/.flatpak-info", "Flatpak"}, {"/run/.containerenv", "Podman"}, {"/.dockerenv", "Docker"}};
-    static const char *const variables[][2] = {{"SNAP", "Snap"},
-                                               {"KUBERNETES_SERVICE_HOST", "Kubernetes"},
-                                               {"APPTAINER_CONTAINER", "Apptainer"}};
+    static const char *const files[][2] = {{"/.flatpak-info", "Flatpak"},
+                                           {"/.singularity.d", "Apptainer"},
+                                           {"/run/.containerenv", "Podman"},
+                                           {"/.dockerenv", "Docker"}};
+    static const char *const variables[][2] = {{"APPTAINER_CONTAINER", "Apptainer"},
+                                               {"SINGULARITY_CONTAINER", "Apptainer"},
+                                               {"KUBERNETES_SERVICE_HOST", "Kubernetes"}};
+    /* An editor that is a snap hands SNAP to its terminal. Only a confined one has this folder. */
+    if (variable_in(&host->environment, "SNAP") &&
+        path_exists(host_path(host, "/var/lib/snapd/hostfs/etc")))
+        return "Snap";
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (variable_in(&host->environment, variables[i][0]))
             return variables[i][1];
@@ -32,6 +41,20 @@ static const char *container_kind(const struct host *host)
             return files[i][1];
     const char *said = first_line(host->arena, host->root, "run/systemd/container");
     return said ? said : variable_in(&host->environment, "container");
+}
+
+/* From 231 on, the name of its own library has the number. */
+static unsigned systemd_version(const struct host *host)
+{
+    static const char *const folders[] = {"/usr/lib*", "/usr/lib/*-linux-*", "/lib"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        string_list found = host_glob(
+            host, arena_printf(host->arena, "%s/systemd/libsystemd-shared-*.so", folders[i]));
+        if (found.count)
+            return (unsigned)strtoul(base_name(found.items[0]) + strlen("libsystemd-shared-"), NULL,
+                                     10);
+    }
+    return path_exists(host_path(host, "/lib/systemd/systemd")) ? 230 : 0;
 }
 
 static bool has_program(const struct host *host, const char *name)
@@ -43,6 +66,14 @@ static bool has_program(const struct host *host, const char *name)
         if (access(arena_printf(host->arena, "%s/%s", *folder, name), X_OK) == 0)
             return true;
     return false;
+}
+
+/* Root needs it only if clinfo was started through it, as the fix is pasted in the caller's shell.
+ */
+static bool goes_through(const struct host *host, const char *program, const char *its_variable)
+{
+    return has_program(host, program) &&
+           (geteuid() != 0 || variable_in(&host->environment, its_variable));
 }
 
 static void describe_user(const struct host *host, struct system_facts *facts)
@@ -57,6 +88,7 @@ static void describe_user(const struct host *host, struct system_facts *facts)
     const char *home = caller && entry ? entry->pw_dir : variable_in(&host->environment, "HOME");
     facts->user = arena_copy(arena, name ? name : "");
     facts->home = arena_copy(arena, home ? home : "");
+    facts->home_is_closed = !could_write_in(arena, facts->home);
 }
 
 struct system_facts inspect_system(const struct host *host)
@@ -84,10 +116,14 @@ struct system_facts inspect_system(const struct host *host)
             device_tree_strings(arena, host_path(host, "/proc/device-tree/compatible")),
         .boots_with_nomodeset = command_line && has_word(command_line, "nomodeset"),
         .is_root = geteuid() == 0,
-        .lacks_sudo = !has_program(host, "sudo") && !variable_in(&host->environment, "SUDO_USER"),
-        .has_doas = has_program(host, "doas"),
+        .lacks_sudo = !goes_through(host, "sudo", "SUDO_USER"),
+        .has_doas = goes_through(host, "doas", "DOAS_USER"),
         .board = first_line(arena, host->root, "proc/device-tree/model"),
         .container = container_kind(host),
+        .scheduler = scheduler_of(
+            &host->environment,
+            read_regular_file(arena, host_path(host, "/proc/self/cgroup"), 8192, NULL)),
+        .systemd_version = systemd_version(host),
         .android = path_exists(host_path(host, "/data/data/com.termux/files/usr")),
         .hostname = arena_copy(arena, names.nodename)};
     facts.wsl = find_ignoring_case(facts.kernel, "microsoft");

@@ -103,6 +103,12 @@ void reason_about_need(const struct host *host, const struct target *target, str
         error = ENOENT;
     else if (need->kind == NEED_NODE && !error && !unit_allows(host, &facts->unit, need->path))
         error = EPERM;
+    EACH(slice, target->slices) {
+        if (need->kind == NEED_NODE && !unit_allows(host, slice, need->path)) {
+            target->facts->unit.closed_slice = slice->name;
+            error = error ? error : EPERM;
+        }
+    }
     need->fault = fault_of(arena, error);
     need->is_newer = is_newer(need, target->started_at);
     /* For what it cannot see, the owner and the mode are those that it would meet. */

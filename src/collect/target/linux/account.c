@@ -2,6 +2,8 @@
  * service, which knows only this machine. */
 #include "target.h"
 
+#include "clinfo/schedulers.h"
+
 #include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -83,6 +85,13 @@ struct account describe_account(const struct host *host, const struct identity *
     return account;
 }
 
+string_list within_this_job(const struct host *host, string_list environment)
+{
+    return inspect_system(host).scheduler
+               ? with_gpus_of(host->arena, &environment, &host->environment)
+               : environment;
+}
+
 const char *read_target_user(struct host *host, const char *name, struct target *target)
 {
     struct arena *arena = host->arena;
@@ -109,5 +118,6 @@ const char *read_target_user(struct host *host, const char *name, struct target 
     conditions->directory = "/";
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         LIST_ADD(arena, conditions->environment, variables[i]);
+    conditions->environment = within_this_job(host, conditions->environment);
     return NULL;
 }

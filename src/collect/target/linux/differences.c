@@ -2,6 +2,8 @@
  */
 #include "differences.h"
 
+#include "clinfo/schedulers.h"
+
 #include <string.h>
 
 static const char *name_of(struct arena *arena, const char *entry)
@@ -15,6 +17,14 @@ static bool is_personal(const char *name)
     return has_word("HOME USER LOGNAME XDG_CACHE_HOME POCL_CACHE_DIR CLINFO_ROOT", name);
 }
 
+/* Only a command that this shell started with its own rights may go back to this shell's GPUs. */
+static bool is_schedulers_choice(struct arena *arena, const struct target *target, const char *name)
+{
+    const struct application *facts = target->facts;
+    return chooses_gpus(name) && facts->scheduler &&
+           !(facts->run && has_our_rights(arena, &target->conditions));
+}
+
 static struct action variable_change(struct arena *arena, const struct target *target,
                                      const char *name, const char *wanted)
 {
@@ -22,7 +32,7 @@ static struct action variable_change(struct arena *arena, const struct target *t
     change.was = variable_in(&target->conditions.environment, name);
     change.is_targets_own = !equal_texts(change.was, wanted);
     change.is_secret = may_hold_a_secret(name);
-    change.set_at = find_setter(arena, &target->usage.launchers, name);
+    change.set_at = find_setter(arena, target, name);
     change.needs_root =
         change.set_at.file && !could_write_in(arena, directory_of(arena, change.set_at.file));
     return change;
@@ -41,7 +51,7 @@ static action_list variable_changes(struct arena *arena, const struct target *ta
             const char *found = variable_in(sides[0], name);
             const char *value = variable_in(wanted, name);
             if ((side && found) || equal_texts(found, value) ||
-                (!same_account && is_personal(name)))
+                (!same_account && is_personal(name)) || is_schedulers_choice(arena, target, name))
                 continue;
             bool is_likely = known_variable_named(name) || strcmp(name, "PATH") == 0;
             LIST_ADD(arena, changes[is_likely], variable_change(arena, target, name, value));
@@ -56,7 +66,7 @@ string_list clean_environment(const struct host *host)
     EACH(entry, host->environment)
         if (is_personal(name_of(host->arena, *entry)) || starts_with(*entry, "PATH="))
             LIST_ADD(host->arena, clean, *entry);
-    return clean;
+    return within_this_job(host, clean);
 }
 
 action_list list_shells_variables(const struct host *host, const struct target *target)

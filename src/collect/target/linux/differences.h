@@ -25,7 +25,7 @@ struct action link_in_place(struct arena *arena, enum action_kind kind, const ch
 void note_own_libraries(struct host *host, const struct target *target);
 
 /* launcher.c */
-struct script_line find_setter(struct arena *arena, const string_list *launchers,
+struct script_line find_setter(struct arena *arena, const struct target *target,
                                const char *variable);
 
 #endif

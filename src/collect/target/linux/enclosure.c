@@ -39,22 +39,28 @@ static const char *snap_name(struct arena *arena, const string_list *environment
 static const char *container_engine(struct arena *arena, const struct conditions *conditions)
 {
     const char *groups = conditions->control_groups;
+    if (has_alone(arena, conditions, "/.singularity.d") ||
+        (conditions->spaces[SPACE_ROOT] &&
+         variable_in(&conditions->environment, "APPTAINER_CONTAINER")))
+        return "Apptainer";
+    /* A pod may well be run by one of the engines below. */
+    if (conditions->spaces[SPACE_ROOT] && strstr(groups, "kubepods"))
+        return "Kubernetes";
     if (has_alone(arena, conditions, "/run/.containerenv"))
         return "Podman";
     if (has_alone(arena, conditions, "/.dockerenv"))
         return "Docker";
     if (!conditions->spaces[SPACE_ROOT])
         return NULL;
-    if (strstr(groups, "kubepods"))
-        return "Kubernetes";
     if (strstr(groups, "/lxc"))
         return "LXC";
     return same_file("/", path_inside(arena, conditions, "/")) ? NULL : "";
 }
 
-struct enclosure find_enclosure(const struct host *host, const struct conditions *conditions)
+struct enclosure find_enclosure(const struct host *host, const struct target *target)
 {
     struct arena *arena = host->arena;
+    const struct conditions *conditions = &target->conditions;
     const char *flatpak = flatpak_name(arena, conditions);
     const char *snap = snap_name(arena, &conditions->environment);
     const char *engine = container_engine(arena, conditions);
@@ -64,7 +70,7 @@ struct enclosure find_enclosure(const struct host *host, const struct conditions
     if (flatpak && (has_own_view || !variable_in(ours, "FLATPAK_ID")) &&
         !path_exists("/.flatpak-info"))
         return (struct enclosure){ENCLOSURE_FLATPAK, flatpak};
-    if (snap && (has_own_view || !snap_name(arena, ours)))
+    if (snap && (has_own_view || (target->facts->run && !snap_name(arena, ours))))
         return (struct enclosure){ENCLOSURE_SNAP, snap};
     if (engine)
         return (struct enclosure){ENCLOSURE_CONTAINER, engine};

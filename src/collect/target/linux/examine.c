@@ -2,6 +2,8 @@
  * doctor as the target, or as this shell where that would not be safe. */
 #include "differences.h"
 
+#include "clinfo/schedulers.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -54,15 +56,27 @@ static struct report *diagnose_as_target(void *context)
     return report;
 }
 
+/* One that shares this shell's control groups shares its job too, whatever its variables say. */
+static const char *scheduler_of_target(const struct host *host, const struct target *target)
+{
+    const char *ours = read_proc(host->arena, getpid(), "cgroup");
+    const char *its =
+        target->facts->kind == TARGET_PROCESS ? control_groups_of(host, target->facts->pid) : ours;
+    bool is_here = strcmp(its, ours) == 0;
+    const char *name = scheduler_of(&target->conditions.environment, is_here ? NULL : its);
+    return name || !is_here ? name : inspect_system(host).scheduler;
+}
+
 static void look_around(struct examination *examination)
 {
     struct host *host = examination->isolation->host;
     struct target *target = &examination->target;
     struct application *facts = target->facts;
     facts->account = describe_account(host, &target->conditions.identity);
-    facts->enclosure = find_enclosure(host, &target->conditions);
+    facts->enclosure = find_enclosure(host, target);
+    facts->scheduler = scheduler_of_target(host, target);
     if (facts->kind == TARGET_PROCESS)
-        facts->unit = read_unit(host, target);
+        read_unit(host, target);
     look_from_shell(examination->isolation, facts);
     EACH(need, facts->needs)
         reason_about_need(host, target, need);
@@ -107,7 +121,10 @@ static void diagnose_as_shell(struct examination *examination, struct report *re
     clean_host.environment = clean_environment(isolation->host);
     bare.host = &bare_host;
     bare.identity = &target->conditions.identity;
-    bare_host.environment = split(bare_host.arena, USUAL_PATH, " ");
+    bare_host.environment = within_this_job(&bare_host, split(bare_host.arena, USUAL_PATH, " "));
+    if (report->application->scheduler)
+        bare_host.environment =
+            with_gpus_of(bare_host.arena, &bare_host.environment, &target->conditions.environment);
     target->facts = report->application;
     if (!report->machine)
         stand_ins[ACTOR_EXAMINED].isolation = isolation;
@@ -130,8 +147,9 @@ static struct report *examine(struct examination *examination)
         facts->run && (facts->program.use == USE_NONE || facts->program.use == USE_LOADED);
     facts->untried = never_asked ? "it did not ask for OpenCL" : why_not_try(host->arena, target);
     bool has_other_rights = facts->untried || !has_our_rights(host->arena, &target->conditions);
-    examination->offered =
-        has_other_rights ? split(host->arena, USUAL_PATH, " ") : host->environment;
+    examination->offered = has_other_rights
+                               ? within_this_job(host, split(host->arena, USUAL_PATH, " "))
+                               : host->environment;
     struct report *report = facts->untried
                                 ? NULL
                                 : as_target(host, &target->conditions, TO_TRY, diagnose_as_target,

@@ -59,7 +59,8 @@ const char *why_not_try(struct arena *arena, const struct target *target)
         return "a worker would escape its seccomp filter";
     if (is_labelled(conditions, &ours))
         return "a worker would escape its AppArmor or SELinux profile";
-    bool denied_a_device = target->facts->unit.restricts_devices;
+    bool denied_a_device =
+        target->facts->unit.restricts_devices || target->facts->unit.closed_slice;
     EACH(need, target->facts->needs)
         denied_a_device |=
             need->fault.code == FAULT_NOT_PERMITTED && !has_our_rights(arena, conditions);

@@ -13,7 +13,9 @@ struct target {
     struct application *facts;
     struct conditions conditions;
     struct usage usage;
-    double started_at; /* of a running process, by the calendar's clock; or 0 */
+    string_list settings_files; /* that its unit names with EnvironmentFile= */
+    LIST(struct unit) slices;   /* those above its unit */
+    double started_at;          /* of a running process, by the calendar's clock; or 0 */
 };
 
 /* ---- Reading a target. Each returns NULL, or why there is no such target. ---- */
@@ -30,14 +32,28 @@ bool read_environment(struct arena *arena, const char *folder, string_list *envi
 /* account.c */
 struct account describe_account(const struct host *host, const struct identity *identity);
 bool identity_has_group(const struct identity *identity, unsigned gid);
+/* An environment that is made afresh keeps to the GPUs that a scheduler gave this shell. */
+string_list within_this_job(const struct host *host, string_list environment);
 
 /* enclosure.c */
-struct enclosure find_enclosure(const struct host *host, const struct conditions *conditions);
+struct enclosure find_enclosure(const struct host *host, const struct target *target);
 /* The path at which this process sees what the target sees at `path`. */
 const char *path_inside(struct arena *arena, const struct conditions *conditions, const char *path);
 
-/* unit.c */
-struct unit read_unit(const struct host *host, const struct target *target);
+/* service.c */
+struct service {
+    const char *name;
+    bool is_users;
+    string_list slices;
+};
+/* Its name is NULL if the process is in none, in this shell's, or in one that only started it. */
+struct service service_of(const struct host *host, const struct application *process);
+/* Whether the service's first process is another program, of another account. */
+bool is_run_for_another(const struct host *host, unsigned pid, const char *service);
+const char *control_groups_of(const struct host *host, unsigned pid);
+
+/* unit.c: sets the facts' unit, and adds the files that may set its variables. */
+void read_unit(const struct host *host, struct target *target);
 
 /* ---- Standing in for it ---- */
 

@@ -168,7 +168,8 @@ void look_from_target(struct host *host, const struct target *target)
         facts->view.variable = NULL;
     }
     /* For a service that only the root folder has, its files are all that tells. */
-    bool is_foretold = facts->unit.restricts_devices || facts->unit.private_devices;
+    bool is_foretold =
+        facts->unit.restricts_devices || facts->unit.private_devices || facts->unit.closed_slice;
     EACH(need, facts->needs) {
         struct need reasoned = *need;
         try_need(host->arena, need);

@@ -140,8 +140,10 @@ static void advise_on_enclosed_drivers(struct draft *draft, const struct enclosu
         remedy_as_root(draft, arena_printf(draft->arena, "snap connect %s:opengl",
                                            shell_quoted(draft->arena, enclosure->name)));
     } else if (enclosure->kind == ENCLOSURE_CONTAINER) {
-        advise(draft, "install the loader (ocl-icd) and the GPU's OpenCL driver in the container's "
-                      "image; NVIDIA's comes with --gpus all, but its nvidia.icd does not");
+        advise(
+            draft,
+            "install the loader (ocl-icd) and the GPU's OpenCL driver in the container's "
+            "image; NVIDIA's comes with the engine's option for GPUs, but its nvidia.icd does not");
     } else {
         advise(draft, "take away the mount that hides it; in a unit, see InaccessiblePaths=, "
                       "TemporaryFileSystem= and ProtectHome=");
