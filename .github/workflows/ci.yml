@@ -22,9 +22,9 @@ jobs:
           apt-get update
           apt-get install --yes --no-install-recommends ca-certificates git
           git config --global --add safe.directory '*'
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # It fetches zig, an old glibc and the Khronos loader.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
@@ -33,7 +33,7 @@ jobs:
       - name: Build and check every file of a release
         if: github.ref_type == 'tag'
         run: tools/dist-check && tools/dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist
           path: dist/
@@ -49,7 +49,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: dist
           path: dist
