@@ -275,6 +275,7 @@ enum gpu_vendor {
     GPU_POWERVR,
     GPU_VIVANTE,
     GPU_VIDEOCORE,
+    GPU_APPLE,
     GPU_VENDOR_COUNT
 };
 
@@ -323,6 +324,8 @@ struct package_index {
     bool asked;
     bool readable;
     string_list has;
+    string_list versions;  /* of those, as NAME=VERSION */
+    string_list installed; /* of those and of NVIDIA's */
 };
 
 #endif

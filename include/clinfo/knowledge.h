@@ -39,23 +39,36 @@ enum software {
     SOFTWARE_NVIDIA,
     SOFTWARE_AMD,
     SOFTWARE_INTEL,
+    SOFTWARE_INTEL_OF_2024, /* or earlier, which still takes Gen8 to Gen11 */
+    SOFTWARE_INTEL_LEGACY,
+    SOFTWARE_ODROID_MALI,
     SOFTWARE_C_DEVELOPMENT,
     SOFTWARE_COMPILER_SUPPORT,
     SOFTWARE_LINKER,
     SOFTWARE_AMD_FIRMWARE,
     SOFTWARE_INTEL_FIRMWARE,
+    SOFTWARE_PANTHOR_FIRMWARE,
     FIRST_LIBRARY_PACKAGE
 };
 
 struct package {
-    const char *provides;                      /* a file by which to know it under any name */
-    const char *names[DISTRIBUTION_COUNT + 1]; /* NULL where it is not known */
+    const char *provides; /* a file by which to know it under any name */
+    /* NULL where it is not known. One with a ? before it is in some releases only, and is advised
+     * only if the index has it. */
+    const char *names[DISTRIBUTION_COUNT + 1];
+    const char *in_aur; /* or NULL */
 };
 /* The rows of `enum software`, and then libraries that drivers need. */
 extern const struct package packages[];
 extern const size_t package_count;
 /* NULL if none is known. */
 const struct package *package_with_library(const char *library);
+/* For a series such as 550, or 0 if any will do. */
+struct package nvidia_package_of(struct arena *arena, unsigned series, bool for_servers);
+/* Patterns for those names, and for the installed packages that bear on which name is right. */
+extern const char nvidia_packages[];
+/* Whether installing one would remove the other. */
+bool packages_conflict(const char *a, const char *b);
 /* What goes before a package's name; NULL for a distribution that is not known. */
 const char *install_verb(enum distribution distribution, bool again);
 
@@ -66,9 +79,8 @@ struct gpu_maker {
     const char *other_name;
     unsigned pci_vendor;    /* 0 if its GPUs are parts of a system on a chip */
     unsigned opencl_vendor; /* CL_DEVICE_VENDOR_ID */
-    const char *tree_marks; /* parts of its `compatible` strings in a device tree */
+    const char *tree_marks; /* patterns for its `compatible` strings in a device tree */
     const char *log_words;  /* that its kernel drivers log under */
-    enum software software;
 };
 extern const struct gpu_maker gpu_makers[GPU_VENDOR_COUNT];
 enum gpu_vendor vendor_of_device(uint64_t vendor_id, const char *vendor, const char *name);
@@ -78,10 +90,6 @@ bool is_arms_kernel_driver(const char *kernel_driver);
 const char *rusticl_driver_for(const char *kernel_driver);
 /* The family of Mali blob for a Rockchip SoC that `compatible` names, or NULL. */
 const char *rockchip_blob_for(const char *compatible);
-enum intel_generation { INTEL_CURRENT, INTEL_LEGACY, INTEL_TOO_OLD };
-enum intel_generation intel_generation_of(unsigned pci_device);
-/* When the GPU came out, or 0. A version of Intel's runtime begins with its own year. */
-unsigned intel_year_of(unsigned pci_device);
 
 /* ---- Drivers ---- */
 
@@ -151,9 +159,35 @@ struct known_message {
 /* Each gives the row that explains one line, or NULL. A driver's lines include its build logs. */
 const struct known_message *known_driver_message(const char *line);
 const struct known_message *known_kernel_message(const char *line);
-/* Whether a line of the kernel's log says that a GPU was set up, so that earlier faults are past.
- */
+
+enum kernel_message_kind {
+    KERNEL_WORDING,  /* one driver's own, which names a cause */
+    KERNEL_SYMPTOM,  /* says for sure that the GPU failed, but not why */
+    KERNEL_SHAPE,    /* any driver may say so, and some do though all is well */
+    KERNEL_NAMELESS, /* does not say which module it is about */
+};
+struct kernel_message {
+    struct known_message known;
+    enum kernel_message_kind kind;
+};
+/* Or NULL. Of two, the one at the lower address is nearer to the cause. */
+const struct kernel_message *kernel_message_of(const char *line);
+/* Whether it is sure to tell of a fault. It may be NULL. */
+bool is_known_wording(const struct kernel_message *message);
+bool is_routine_kernel_line(const char *line);
+
+struct kernel_error {
+    unsigned number;
+    const char *words;
+    const char *advice; /* for a probe that fails with it; or NULL */
+};
+/* The last errno in the line, as in "failed with error -110"; or NULL. */
+const struct kernel_error *kernel_error_in(const char *line);
+/* Whether the line says that a GPU was set up, so that earlier faults are past. */
 bool tells_of_success(const char *line);
+
+/* What to do about a complaint of a driver's that no row knows. */
+const char *advice_on_complaint(const char *line);
 /* Whether a line of any program's reads as a complaint. */
 bool sounds_like_an_error(const char *line);
 

@@ -60,6 +60,8 @@ const char *find_bytes(const char *bytes, size_t size, const char *part, size_t 
 const char *find_last_byte(const char *bytes, size_t size, char byte);
 /* Whether the whole string fits a pattern of *, ?, [a-z], [!a-z] and \ escapes. */
 bool matches_pattern(const char *pattern, const char *string);
+/* The same for any of several patterns that spaces separate. */
+bool matches_one_of(const char *patterns, const char *string);
 /* Whether `word` is a whole item of a list that white space or semicolons separate. */
 bool has_word(const char *list, const char *word);
 bool list_has(const string_list *list, const char *string);

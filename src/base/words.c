@@ -51,6 +51,17 @@ static bool is_boundary(char c)
     return c == '\0' || c == ';' || isspace((unsigned char)c);
 }
 
+bool matches_one_of(const char *patterns, const char *string)
+{
+    struct arena scratch = {0};
+    string_list list = split(&scratch, patterns, " ");
+    bool found = false;
+    EACH(pattern, list)
+        found = found || matches_pattern(*pattern, string);
+    arena_free(&scratch);
+    return found;
+}
+
 bool has_word(const char *list, const char *word)
 {
     size_t length = strlen(word);

@@ -2,6 +2,8 @@
 #include "clinfo/knowledge.h"
 #include "clinfo/os.h"
 
+#include <string.h>
+
 /* Every architecture's directory, so that a driver for the wrong one is found and named. */
 #define MULTIARCH "/usr/lib/*-linux-*"
 
@@ -112,6 +114,15 @@ const struct driver_family families[] = {
     [FAMILY_OTHER] = {.libraries = "", .icd_name = "vendor.icd"},
 };
 
+/* NixOS names libRusticlOpenCL.so, with no number. libOpenCL.so is any loader's name too. */
+static bool is_other_soname(struct arena *arena, const char *pattern, const char *file)
+{
+    const char *suffix = strstr(pattern, ".so");
+    const char *stem = arena_copy_n(arena, pattern, (size_t)(suffix - pattern));
+    return strcmp(stem, "libOpenCL") != 0 &&
+           matches_one_of(arena_printf(arena, "%s.so %s.so.[0-9]*", stem, stem), file);
+}
+
 enum family family_of(struct arena *arena, const char *path)
 {
     for (enum family family = 0; family < FAMILY_OTHER; family++) {
@@ -121,7 +132,9 @@ enum family family_of(struct arena *arena, const char *path)
             return family;
         string_list patterns = split(arena, families[family].libraries, " ");
         EACH(pattern, patterns)
-            if (matches_pattern(*pattern, base_name(path)))
+            if (matches_pattern(*pattern, base_name(path)) ||
+                (strncmp(*pattern, base_name(path), strcspn(*pattern, "*.")) == 0 &&
+                 is_other_soname(arena, *pattern, base_name(path))))
                 return family;
     }
     return FAMILY_OTHER;

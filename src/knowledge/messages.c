@@ -1,4 +1,4 @@
-/* What drivers, their compilers and the kernel say, and what it means. */
+/* What drivers and their compilers say, and what it means. */
 #include "clinfo/knowledge.h"
 
 #include <string.h>
@@ -26,16 +26,6 @@
     "the card has a small BAR, which Intel's runtime may refuse",                                  \
         "turn on Resizable BAR in the computer's firmware settings", F_PCIE_SETUP_REJECTED,        \
         SOFTWARE_NONE
-#define NOT_STARTED                                                                                \
-    "the GPU's kernel driver could not start it",                                                  \
-        "update the kernel and its firmware package, and reboot; see also the lines before this "  \
-        "one in the kernel's log",                                                                 \
-        F_KERNEL_DRIVER_FAILS, SOFTWARE_NONE
-#define NEEDS_NEWER_KERNEL                                                                         \
-    "this kernel is too old to take the GPU by itself",                                            \
-        "boot a newer kernel; until then, the force_probe setting that the message names makes "   \
-        "this one try",                                                                            \
-        F_KERNEL_DRIVER_MISSING, SOFTWARE_NONE
 
 /* The first row that fits counts, so a cause stands above what follows from it. */
 /* clang-format off */
@@ -81,45 +71,6 @@ static const struct known_message driver_messages[] = {
     {"Driver/library version mismatch", "NVIDIA's kernel module and its libraries differ in version",
      "reboot, as an upgrade leaves the old module loaded", F_NVIDIA_VERSION_MISMATCH, SOFTWARE_NONE, false},
 };
-
-static const struct known_message kernel_messages[] = {
-    {"PCI rejects atomics", "the kernel's compute driver (KFD) skipped the GPU, as its PCI slot rejects atomics",
-     "move the card to a PCIe 3 slot that is wired to the CPU, with no riser or switch; in a virtual "
-     "machine, the host must pass atomics on. Mesa's rusticl (RUSTICL_ENABLE=radeonsi) does without them",
-     F_PCIE_SETUP_REJECTED, SOFTWARE_NONE, false},
-    {"not supported in kfd", "the kernel's compute driver (KFD) does not support this GPU, so ROCm cannot use it",
-     "use Mesa's rusticl with RUSTICL_ENABLE=radeonsi; for a new GPU, boot a newer kernel",
-     F_GPU_UNSUPPORTED, SOFTWARE_NONE, false},
-    {"irmware load for amdgpu/* failed", "the kernel could not load a firmware file for the GPU",
-     "install or update the firmware package, and reboot", F_GPU_FIRMWARE_MISSING, SOFTWARE_AMD_FIRMWARE, false},
-    /* The display's and the video engine's firmware are no matter to OpenCL. */
-    {"irmware load for i915/*guc* failed", "the kernel could not load a firmware file for the GPU",
-     "install or update the firmware package, and reboot", F_GPU_FIRMWARE_MISSING, SOFTWARE_INTEL_FIRMWARE, false},
-    {"irmware load for xe/*guc* failed", "the kernel could not load a firmware file for the GPU",
-     "install or update the firmware package, and reboot", F_GPU_FIRMWARE_MISSING, SOFTWARE_INTEL_FIRMWARE, false},
-    {"irmware load for *mali_csffw.bin failed", "the kernel could not load the Mali's firmware",
-     "put the mali_csffw.bin that comes with the Mali library in /lib/firmware, and reboot",
-     F_MALI_FIRMWARE_MISSING, SOFTWARE_NONE, false},
-    {"NVRM: API mismatch", "NVIDIA's kernel module and its libraries differ in version",
-     "reboot, as an upgrade leaves the old module loaded; if they still differ, reinstall one "
-     "version of the whole driver", F_NVIDIA_VERSION_MISMATCH, SOFTWARE_NONE, false},
-    {"NVRM:*Legacy drivers", "this release of NVIDIA's driver has dropped the GPU",
-     "install the legacy branch that the message names", F_GPU_UNSUPPORTED, SOFTWARE_NONE, true},
-    {"NVRM:*is not supported by", "this release or flavour of NVIDIA's kernel module does not support the GPU",
-     "install a release that lists it; GPUs from before Turing need the proprietary module, not the open one",
-     F_GPU_UNSUPPORTED, SOFTWARE_NONE, true},
-    {"has fallen off the bus", "the GPU has stopped answering on the PCI bus",
-     "reboot; if it comes back, check its power supply, its seating and its cooling",
-     F_KERNEL_DRIVER_FAILS, SOFTWARE_NONE, false},
-    {"is not properly supported by", NEEDS_NEWER_KERNEL, true},
-    {"is not officially supported", NEEDS_NEWER_KERNEL, true},
-    {"RmInitAdapter failed", NOT_STARTED, false},
-    {"Fatal error during GPU init", NOT_STARTED, false},
-    {"NOT added due to errors", NOT_STARTED, false},
-    {"GuC initialization failed", NOT_STARTED, false},
-    {"declaring it wedged", NOT_STARTED, false},
-    {"probe *failed with error", NOT_STARTED, true},
-};
 /* clang-format on */
 
 static bool has_part(const char *line, const char *pattern)
@@ -130,28 +81,37 @@ static bool has_part(const char *line, const char *pattern)
     return found;
 }
 
-static const struct known_message *find(const struct known_message *rows, size_t count,
-                                        const char *line)
+const struct known_message *known_driver_message(const char *line)
 {
-    for (size_t i = 0; i < count; i++)
-        if (has_part(line, rows[i].pattern))
-            return &rows[i];
+    for (size_t i = 0; i < COUNT_OF(driver_messages); i++)
+        if (has_part(line, driver_messages[i].pattern))
+            return &driver_messages[i];
     return NULL;
 }
 
-const struct known_message *known_driver_message(const char *line)
+const char *advice_on_complaint(const char *line)
 {
-    return find(driver_messages, COUNT_OF(driver_messages), line);
-}
-
-const struct known_message *known_kernel_message(const char *line)
-{
-    return find(kernel_messages, COUNT_OF(kernel_messages), line);
-}
-
-bool tells_of_success(const char *line)
-{
-    return has_part(line, "kfd*: added device") || strstr(line, "Probed as mali");
+    static const struct {
+        const char *marks[4];
+        const char *advice;
+    } shapes[] = {
+        {{"licen"}, "renew or install the driver's licence"},
+        {{"mismatch", "incompat", "not compatible", "too old"},
+         "install the driver's library, its kernel module and its firmware from one release, and "
+         "reboot"},
+        {{"firmware"}, "install or update the device's firmware package, and reboot"},
+        {{"denied", "not permitted"},
+         "give this user the right to what it names; a run as root shows whether that is all"},
+        {{"out of memory", "allocate"}, "close what else uses the device or the memory, or reboot"},
+        {{"timed out", "timeout", "busy"}, "close what else uses the device, or reboot"},
+        {{"no such file", "not found", "missing"},
+         "install what it names, from the source that the driver came from"}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        for (size_t m = 0; m < COUNT_OF(shapes[i].marks) && shapes[i].marks[m]; m++)
+            if (find_ignoring_case(line, shapes[i].marks[m]))
+                return shapes[i].advice;
+    return "install a release of the driver that lists this hardware and this kernel; if it stays, "
+           "send its makers the output of clinfo --report";
 }
 
 bool sounds_like_an_error(const char *line)

@@ -27,13 +27,20 @@ const struct package packages[] = {
     [SOFTWARE_MESA] = {"libRusticlOpenCL.so.1",
         {"mesa-opencl-icd", "mesa-opencl-icd", "mesa-libOpenCL", "opencl-mesa",
          "Mesa-libRusticlOpenCL", "mesa-rusticl"}},
-    /* Ubuntu's has the driver's major version in its name. */
+    /* See nvidia_package_of(). */
     [SOFTWARE_NVIDIA] = {"libnvidia-opencl.so.1",
         {"nvidia-opencl-icd", NULL, "xorg-x11-drv-nvidia-cuda", "opencl-nvidia", "nvidia-compute-G06"}},
-    [SOFTWARE_AMD] = {"libamdocl64.so", {NULL, NULL, "rocm-opencl", "rocm-opencl-runtime"}},
+    [SOFTWARE_AMD] = {"libamdocl64.so",
+        {"?rocm-opencl-icd", "?rocm-opencl-icd", "rocm-opencl", "rocm-opencl-runtime"}},
     [SOFTWARE_INTEL] = {"libigdrcl.so",
         {"intel-opencl-icd", "intel-opencl-icd", "intel-compute-runtime", "intel-compute-runtime",
          "intel-opencl"}},
+    [SOFTWARE_INTEL_OF_2024] = {"libigdrcl.so", {"intel-opencl-icd", "intel-opencl-icd"}},
+    [SOFTWARE_INTEL_LEGACY] = {"libigdrcl_legacy1.so",
+        {"?intel-opencl-icd-legacy|?intel-opencl-icd-legacy1",
+         "?intel-opencl-icd-legacy|?intel-opencl-icd-legacy1"}, "intel-compute-runtime-legacy"},
+    /* Hardkernel's, and not Ubuntu's own. */
+    [SOFTWARE_ODROID_MALI] = {"libmali.so", {"?mali-fbdev", "mali-fbdev"}},
     [SOFTWARE_C_DEVELOPMENT] = {"crti.o and libc.so",
         {"libc6-dev", "libc6-dev", "glibc-devel", "glibc", "glibc-devel", "musl-dev"}},
     [SOFTWARE_COMPILER_SUPPORT] = {"libgcc.a", {"gcc", "gcc", "gcc", "gcc", "gcc", "gcc"}},
@@ -45,6 +52,8 @@ const struct package packages[] = {
     [SOFTWARE_INTEL_FIRMWARE] = {"/lib/firmware/i915",
         {"firmware-intel-graphics|firmware-misc-nonfree", "linux-firmware", "intel-gpu-firmware",
          "linux-firmware", "kernel-firmware-i915", "linux-firmware-i915"}},
+    [SOFTWARE_PANTHOR_FIRMWARE] = {"/lib/firmware/arm/mali",
+        {"firmware-misc-nonfree", "linux-firmware", "linux-firmware", "linux-firmware"}},
     {"libtinfo.so.5", {"libtinfo5", "libtinfo5", "ncurses-compat-libs", NULL, "libncurses5"}},
     {"libtbb.so.12", {"libtbb12", "libtbb12", "tbb", "onetbb", "libtbb12"}},
     {"libstdc++.so.6", {"libstdc++6", "libstdc++6", "libstdc++", "gcc-libs", "libstdc++6", "libstdc++"}},
@@ -55,6 +64,8 @@ const struct package packages[] = {
         {"libamd-comgr2|libamd-comgr3|comgr", "libamd-comgr2|libamd-comgr3|comgr", "rocm-comgr", "comgr"}},
     {"libigc.so.1", {"libigc1", "libigc1"}},
     {"libigdfcl.so.1", {"libigdfcl1", "libigdfcl1"}},
+    {"libigc.so.2", {"libigc2", "libigc2"}},
+    {"libigdfcl.so.2", {"libigdfcl2", "libigdfcl2"}},
     {"libigdgmm.so.12", {"libigdgmm12", "libigdgmm12"}},
 };
 /* clang-format on */
@@ -66,6 +77,45 @@ const struct package *package_with_library(const char *library)
         if (starts_with(library, packages[i].provides))
             return &packages[i];
     return NULL;
+}
+
+const char nvidia_packages[] = "nvidia-*opencl-icd libnvidia-compute-* *nvidia-*-server*";
+
+struct package nvidia_package_of(struct arena *arena, unsigned series, bool for_servers)
+{
+    /* Each is the last series for some generation, and has packages of its own. */
+    static const struct {
+        unsigned series;
+        struct package package;
+    } kept[] = {
+        {390,
+         {.names = {"nvidia-legacy-390xx-opencl-icd", NULL, "xorg-x11-drv-nvidia-390xx-cuda", NULL,
+                    "nvidia-computeG04"},
+          "opencl-nvidia-390xx"}},
+        {470,
+         {.names = {"nvidia-tesla-470-opencl-icd", NULL, "xorg-x11-drv-nvidia-470xx-cuda", NULL,
+                    "nvidia-computeG05"},
+          "opencl-nvidia-470xx"}},
+        {580,
+         {.names = {"nvidia-opencl-icd", NULL, "xorg-x11-drv-nvidia-cuda", NULL,
+                    "nvidia-compute-G06"},
+          "opencl-nvidia-580xx"}},
+    };
+    struct package package = packages[SOFTWARE_NVIDIA];
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        package = kept[i].series == series ? kept[i].package : package;
+    package.provides = packages[SOFTWARE_NVIDIA].provides;
+    if (series)
+        package.names[UBUNTU] =
+            arena_printf(arena, "libnvidia-compute-%u%s", series, for_servers ? "-server" : "");
+    return package;
+}
+
+bool packages_conflict(const char *a, const char *b)
+{
+    /* Debian's ROCm declares that it breaks these. */
+    static const char rocm[] = "rocm-opencl-icd", rivals[] = "mesa-opencl-icd pocl-opencl-icd";
+    return (has_word(rocm, a) && has_word(rivals, b)) || (has_word(rocm, b) && has_word(rivals, a));
 }
 
 /* apt has `reinstall` only from 1.8, and the XU4's images have older ones. */

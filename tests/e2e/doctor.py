@@ -84,3 +84,15 @@ class DoctorTest(MachineTest):
     def add_nvidia(self, faults=NO_PLATFORM, nodes="nvidiactl nvidia-uvm", kernel_driver="nvidia"):
         self.add("nvidia", faults + NVIDIA, "usr/lib/libnvidia-opencl.so.550.54")
         self.pci_gpu("nvidia", kernel_driver, nodes)
+
+    def offer(self, **versions):
+        entries = (f"Package: {n.replace('_', '-')}\nVersion: {v}\n" for n, v in versions.items())
+        self.write("var/lib/apt/lists/main_Packages", "\n".join(entries))
+
+    def has_package(self, name, version="1", status="install ok installed"):
+        entry = f"Package: {name}\nStatus: {status}\nVersion: {version}\n\n"
+        self.write("var/lib/dpkg/status", entry)
+
+    def installs(self, name, says=""):
+        commands = self.finds("driver-not-installed", says=says)
+        self.assertEqual([each.split()[-1] for each in commands], [name] if name else [])

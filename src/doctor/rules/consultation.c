@@ -167,12 +167,20 @@ bool is_registered(const struct driver_case *driver)
     return driver->facts->origin == ORIGIN_REGISTERED && driver->facts->file.problem == ICD_SOUND;
 }
 
-static bool has_a_makers_driver(const struct consultation *consultation, const struct gpu *gpu)
+bool is_failing(const struct driver_case *driver)
 {
+    return is_registered(driver) && !driver->listed &&
+           (driver->failure || (driver->alone && driver->alone->stage < STAGE_NO_PLATFORM) ||
+            (driver->facts->path && driver->facts->binary.state != BINARY_USABLE &&
+             driver->facts->binary.state != BINARY_FOREIGN));
+}
+
+gpu_set gpus_with_makers_driver(const struct consultation *consultation)
+{
+    gpu_set set = 0;
     EACH(driver, consultation->drivers)
-        if (families[driver->family].vendor == gpu->vendor)
-            return true;
-    return false;
+        set |= gpus_of(consultation->machine, families[driver->family].vendor);
+    return set;
 }
 
 gpu_set gpus_for(const struct consultation *consultation, const struct driver_case *driver)
@@ -187,7 +195,7 @@ gpu_set gpus_for(const struct consultation *consultation, const struct driver_ca
         if (families[driver->family].vendor == gpu->vendor ||
             (driver->vendors >> gpu->vendor & 1) ||
             (is_mesa && rusticl_driver_for(gpu->kernel_driver)) ||
-            (is_searching && !has_a_makers_driver(consultation, gpu)))
+            (is_searching && !(gpus_with_makers_driver(consultation) & GPU_BIT(machine, gpu))))
             set |= GPU_BIT(machine, gpu);
     return set;
 }

@@ -98,12 +98,15 @@ size_t kernels_that_ran(const struct consultation *consultation);
 bool is_registered(const struct driver_case *driver);
 /* Whether its name leads nowhere, by the linker's rules and when it is tried. */
 bool is_lost(const struct driver_case *driver);
+/* Whether it is registered, and crashes, hangs or does not load before it has listed a device. */
+bool is_failing(const struct driver_case *driver);
 bool works_alone(const struct driver_case *driver);
 const char *library_to_try(const struct driver_case *driver);
 /* From 3, for one that costs all of a driver's devices, down to 0. */
 int reach_of_failure(const struct failure *failure);
 /* The GPUs that the driver is for, as far as is known. */
 gpu_set gpus_for(const struct consultation *consultation, const struct driver_case *driver);
+gpu_set gpus_with_makers_driver(const struct consultation *consultation);
 /* The first installed driver of the family that this program could load, or NULL. */
 struct driver_case *installed(const struct consultation *consultation, enum family family);
 /* Asks for its version and its debug variables to be read. */

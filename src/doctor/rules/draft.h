@@ -18,15 +18,16 @@ struct draft {
     enum finding_id id;
     struct arena *arena;
     enum impact impact;
-    const char *subject;    /* the variable, node or file that it is about; or NULL */
-    gpu_set blocked;        /* GPUs that it keeps from working */
-    gpu_set settles;        /* GPUs of which there is no more to say */
-    gpu_set kernel_side;    /* GPUs for which it is a cause in the kernel or its nodes */
-    bool blocks_cpu_driver; /* its driver could give a device on any machine */
-    bool is_guess;          /* so the kernel's log may add to it */
-    bool lacks_cause;       /* its summary says only what is wrong, and not why */
-    bool stops_programs;    /* its driver takes down every program that lists devices */
-    bool is_of_target;      /* it is about how a target differs from this shell */
+    const char *subject;              /* the variable, node or file that it is about; or NULL */
+    const struct driver_case *driver; /* that it concerns, or NULL */
+    gpu_set blocked;                  /* GPUs that it keeps from working */
+    gpu_set settles;                  /* GPUs of which there is no more to say */
+    gpu_set kernel_side;              /* GPUs for which it is a cause in the kernel or its nodes */
+    bool blocks_cpu_driver;           /* its driver could give a device on any machine */
+    bool is_guess;                    /* so the kernel's log may add to it */
+    bool lacks_cause;                 /* its summary says only what is wrong, and not why */
+    bool stops_programs;              /* its driver takes down every program that lists devices */
+    bool is_of_target;                /* it is about how a target differs from this shell */
     bool dropped;
     /* An experiment edits no file. These give a worker what the fix's edits would. */
     action_list staging;
@@ -80,6 +81,8 @@ bool has_error(const struct consultation *consultation);
 
 /* ---- remedies.c: fixes that several rules give ---- */
 
+/* Its name here, if it is to be had and would remove no driver; or NULL. */
+const char *package_to_install(struct consultation *consultation, const struct package *package);
 /* Installs it, or says which file the package must provide. */
 void advise_package(struct consultation *consultation, struct draft *draft,
                     const struct package *package);

@@ -87,7 +87,7 @@ void suspect_line(struct draft *draft, const char *speaker, const char *line)
     draft->lacks_cause = false;
     draft->finding.summary = arena_printf(draft->arena, "%s; the likely cause is what %s says: %s",
                                           draft->finding.summary, speaker, line);
-    advise(draft, "search for that message; to ask for help, attach the output of clinfo --report");
+    advise(draft, "%s", advice_on_complaint(line));
 }
 
 void advise(struct draft *draft, const char *format, ...)
@@ -122,9 +122,13 @@ void concerns(const struct consultation *consultation, struct draft *draft,
               const struct driver_case *driver)
 {
     const struct driver_family *family = &families[driver->family];
+    gpu_set gpus = gpus_for(consultation, driver);
+    draft->driver = driver;
     /* Mesa's drivers come with many a machine whose GPU is another driver's business. */
     if (family->software != SOFTWARE_MESA || driver->listed)
-        draft->blocked |= gpus_for(consultation, driver);
+        draft->blocked |= gpus;
+    else if (is_failing(driver))
+        draft->blocked |= gpus & ~gpus_with_makers_driver(consultation);
     draft->blocks_cpu_driver |= !family->needs_gpu;
 }
 

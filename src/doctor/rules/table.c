@@ -50,6 +50,7 @@ static const struct {
     /* From here on, settled_gpus() and gpus_with_kernel_cause() are complete. */
     {check_gpus, ON_UNIX, DRIVERS},
     {check_stuck_drivers, ON_UNIX, MACHINE},
+    {check_likely_misfits, ON_UNIX, DRIVERS},
     {check_failures, ANYWHERE, MACHINE | TOPIC_FAILURES},
     {check_pasted, WITHOUT_FACTS, MACHINE},
     /* What is left has no cause. */

@@ -6,8 +6,9 @@ static const char *const fault_codes[FAULT_CODE_COUNT] = {
     "no-space", "no-memory", "no-device", "busy",   "too-many"};
 static const char *const binary_states[BINARY_STATE_COUNT] = {
     "usable", "unreadable", "not-a-library", "truncated", "foreign"};
-const char *const gpu_vendor_names[GPU_VENDOR_COUNT] = {
-    "unknown", "nvidia", "amd", "intel", "mali", "adreno", "powervr", "vivante", "videocore"};
+const char *const gpu_vendor_names[GPU_VENDOR_COUNT] = {"unknown",   "nvidia", "amd",     "intel",
+                                                        "mali",      "adreno", "powervr", "vivante",
+                                                        "videocore", "apple"};
 
 #define STRUCT struct fault
 SHAPE(fault_shape, OPTIONAL_NAME_FIELD("code", code, fault_codes), TEXT_FIELD("text", text));

@@ -104,7 +104,8 @@ SHAPE(log_shape, BOOL_FIELD("asked", asked), OBJECT_FIELD("fault", fault, fault_
 
 #define STRUCT struct package_index
 SHAPE(packages_shape, BOOL_FIELD("asked", asked), BOOL_FIELD("readable", readable),
-      TEXTS_FIELD("has", has));
+      TEXTS_FIELD("has", has), TEXTS_FIELD("versions", versions),
+      TEXTS_FIELD("installed", installed));
 #undef STRUCT
 
 #define STRUCT struct machine

@@ -16,7 +16,8 @@ static const struct {
                 "clinfo_version failures.kind loader.kind errors image_formats limits.option "
                 "set_at.before set_at.after nodes.mode _detected_version loader_exports"},
     {ROLE_MAKER, "CL_PLATFORM_VENDOR CL_DEVICE_VENDOR os system.name ids board board_compatible "
-                 "container gpus.name model compatible kernel_driver provider packages.has"},
+                 "container gpus.name model compatible kernel_driver provider packages.has "
+                 "packages.versions packages.installed"},
     {ROLE_PRODUCT, "platforms.name devices.name devices.platform devices names version answer "
                    "host.kernel system.kernel machine host.program system.program libc "
                    "architecture address pci_address nvidia_version nvidia_kernel_version "

@@ -46,6 +46,22 @@ static const char *ask_nvidia(const struct host *host, struct gpu *gpu)
                : "";
 }
 
+static string_list render_nodes_of(const struct host *host, const struct found_gpu *found)
+{
+    const char *driver = found->gpu.kernel_driver;
+    string_list own =
+        found->sysfs ? glob_in(host->arena, found->sysfs, "/drm/renderD*") : (string_list){0};
+    /* etnaviv and msm give the node to another device, which stands for all of their parts. */
+    const char *whole = starts_with(driver, "etnaviv")  ? "etnaviv"
+                        : strcmp(driver, "adreno") == 0 ? "msm*"
+                                                        : NULL;
+    return own.count || !whole
+               ? own
+               : host_glob(host,
+                           arena_printf(host->arena, "/sys/bus/platform/drivers/%s/*/drm/renderD*",
+                                        whole));
+}
+
 static string_list nodes_of(const struct host *host, const struct machine *machine,
                             struct found_gpu *found)
 {
@@ -60,14 +76,17 @@ static string_list nodes_of(const struct host *host, const struct machine *machi
                            has_family(host, machine, FAMILY_NVIDIA) ? "/dev/nvidia-uvm" : "");
     else if (is_arms_kernel_driver(gpu->kernel_driver))
         own = "/dev/mali0";
+    else if (strcmp(gpu->kernel_driver, "galcore") == 0)
+        own = "/dev/galcore";
+    else if (starts_with(gpu->kernel_driver, "kgsl"))
+        own = "/dev/kgsl-3d0";
     else if (strcmp(gpu->kernel_driver, "amdgpu") == 0 && has_family(host, machine, FAMILY_ROCM))
         own = "/dev/kfd";
     else if (gpu->vendor == GPU_VIDEOCORE && has_family(host, machine, FAMILY_VC4CL))
         own = "/dev/mem";
     string_list nodes = split(arena, own, " ");
     /* NVIDIA's OpenCL does without its render node. */
-    string_list render = found->sysfs && !is_nvidias ? glob_in(arena, found->sysfs, "/drm/renderD*")
-                                                     : (string_list){0};
+    string_list render = is_nvidias ? (string_list){0} : render_nodes_of(host, found);
     EACH(node, render)
         LIST_ADD(arena, nodes, arena_printf(arena, "/dev/dri/%s", base_name(*node)));
     return nodes;

@@ -70,13 +70,42 @@ static void add_pci_gpus(const struct host *host, found_gpu_list *gpus)
 
 static enum gpu_vendor tree_gpu_vendor(struct arena *arena, const char *compatible)
 {
-    for (enum gpu_vendor vendor = GPU_NVIDIA; vendor < GPU_VENDOR_COUNT; vendor++) {
-        string_list marks = split(arena, gpu_makers[vendor].tree_marks, " ");
+    string_list marks = split(arena, compatible, " ");
+    for (enum gpu_vendor vendor = GPU_NVIDIA; vendor < GPU_VENDOR_COUNT; vendor++)
         EACH(mark, marks)
-            if (strstr(compatible, *mark))
+            if (matches_one_of(gpu_makers[vendor].tree_marks, *mark))
                 return vendor;
-    }
     return GPU_NONE;
+}
+
+/* Before Linux 4.1 there is no of_node, as on the XU4's 3.10. */
+static const char *compatible_of(struct arena *arena, const char *directory)
+{
+    const char *strings =
+        device_tree_strings(arena, arena_printf(arena, "%s/of_node/compatible", directory));
+    if (*strings)
+        return strings;
+    const char *event =
+        read_regular_file(arena, arena_printf(arena, "%s/uevent", directory), 4096, NULL);
+    string_list lines = split(arena, event ? event : "", "\n");
+    string_list marks = {0};
+    EACH(line, lines)
+        if (matches_pattern("OF_COMPATIBLE_[0-9]*=*", *line))
+            LIST_ADD(arena, marks, strchr(*line, '=') + 1);
+    return joined(arena, &marks, " ");
+}
+
+/* NXP's trees have a node for each core and one for the whole, and only that one gets a driver. */
+static void add_platform_gpu(struct arena *arena, found_gpu_list *gpus, struct found_gpu found)
+{
+    EACH(known, *gpus) {
+        if (starts_with(known->gpu.compatible, "fsl,") &&
+            starts_with(found.gpu.compatible, "fsl,")) {
+            *known = *known->gpu.kernel_driver ? *known : found;
+            return;
+        }
+    }
+    LIST_ADD(arena, *gpus, found);
 }
 
 static void add_platform_gpus(const struct host *host, found_gpu_list *gpus)
@@ -89,13 +118,12 @@ static void add_platform_gpus(const struct host *host, found_gpu_list *gpus)
         if (!strstr(node, "gpu") && !strstr(node, "mali") && !strstr(node, "v3d") &&
             !strstr(node, "kgsl-3d"))
             continue;
-        const char *compatible =
-            device_tree_strings(arena, arena_printf(arena, "%s/of_node/compatible", *directory));
+        const char *compatible = compatible_of(arena, *directory);
         struct gpu gpu = gpu_at(host, *directory, tree_gpu_vendor(arena, compatible));
         gpu.compatible = compatible;
         gpu.name = arena_printf(arena, "%s GPU (%s)", gpu_makers[gpu.vendor].name, compatible);
         if (gpu.vendor)
-            LIST_ADD(arena, *gpus, (struct found_gpu){gpu, *directory});
+            add_platform_gpu(arena, gpus, (struct found_gpu){gpu, *directory});
     }
 }
 
@@ -121,6 +149,8 @@ static void add_implied_gpus(const struct host *host, found_gpu_list *gpus)
         const char *kernel_driver;
     } signs[] = {
         {"/dev/mali0", GPU_MALI, "Mali GPU", "mali"},
+        {"/dev/galcore", GPU_VIVANTE, "Vivante GPU", "galcore"},
+        {"/dev/kgsl-3d0", GPU_ADRENO, "Adreno GPU", "kgsl-3d"},
         {"/usr/lib/wsl/lib/libcuda.so.1", GPU_NVIDIA, "NVIDIA GPU (through WSL)", "dxgkrnl"},
         {"/etc/nv_tegra_release", GPU_NVIDIA, "NVIDIA Jetson GPU", "nvgpu"},
         {"/dev/nvidiactl", GPU_NVIDIA, "NVIDIA GPU", "nvidia"}};

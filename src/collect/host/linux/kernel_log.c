@@ -92,6 +92,12 @@ static bool is_from_any(const char *line, const string_list *words)
     return false;
 }
 
+static bool is_of_a_nameless_module(const char *line)
+{
+    const struct kernel_message *message = strstr(line, "module") ? kernel_message_of(line) : NULL;
+    return message && message->kind == KERNEL_NAMELESS;
+}
+
 /* A driver may repeat one line for hours, so only its last time is kept. When there are too many,
  * the oldest that says nothing known goes. */
 static void keep_line(struct arena *arena, struct kernel_log *log, struct log_line line)
@@ -137,10 +143,11 @@ void read_kernel_log(const struct host *host, struct machine *machine)
         /* An indented line has more keys for the record before it. */
         const char *text = isdigit((unsigned char)**record) ? strchr(*record, ';') : NULL;
         unsigned priority = (unsigned)strtoul(*record, NULL, 10);
-        if (!text || priority > LAST_KERNEL_PRIORITY || !is_from_any(++text, &words))
+        if (!text || priority > LAST_KERNEL_PRIORITY ||
+            !(is_from_any(++text, &words) || is_of_a_nameless_module(text)))
             continue;
-        if (priority <= WARNING_PRIORITY || sounds_like_an_error(text) ||
-            known_kernel_message(text) || tells_of_success(text) || strstr(text, "version"))
+        if (priority <= WARNING_PRIORITY || sounds_like_an_error(text) || kernel_message_of(text) ||
+            tells_of_success(text) || strstr(text, "version"))
             keep_line(host->arena, &machine->kernel_log,
                       (struct log_line){priority, unfolded(host->arena, text)});
     }

@@ -50,6 +50,21 @@ static void plan_edits(const struct finder *finder, struct driver *driver)
     }
 }
 
+/* Each release of a driver spells out the soname that it opens. Failing that, it is the first. */
+static const char *name_in_file(const char *path, const string_list *names)
+{
+    enum { LARGEST_DRIVER = 64 << 20 };
+    struct arena scratch = {0};
+    size_t size = 0;
+    const char *bytes = read_regular_file(&scratch, path, LARGEST_DRIVER, &size);
+    const char *found = NULL;
+    EACH(name, *names)
+        if (bytes && !found && find_bytes(bytes, size, *name, strlen(*name) + 1))
+            found = *name;
+    arena_free(&scratch);
+    return found ? found : names->items[0];
+}
+
 static void note_run_time_libraries(struct host *host, struct driver *driver)
 {
     struct arena *arena = host->arena;
@@ -62,7 +77,7 @@ static void note_run_time_libraries(struct host *host, struct driver *driver)
             found |= resolve_for(host, *name, driver->path) || find_near(host, driver->path, *name);
         if (!found)
             LIST_ADD(arena, driver->missing_at_run_time,
-                     (struct missing_library){.name = names.items[0]});
+                     (struct missing_library){.name = name_in_file(driver->path, &names)});
     }
 }
 

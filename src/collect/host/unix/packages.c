@@ -7,32 +7,58 @@
 enum { LONGEST_LINE = 256, LARGEST_STATUS = 32 << 20 };
 
 static const char name_key[] = "Package: ";
+static const char version_key[] = "Version: ";
 
 static string_list names_we_may_advise(struct arena *arena, enum distribution distribution)
 {
-    string_list names = {0};
+    string_list names = split(arena, nvidia_packages, " ");
     for (size_t i = 0; i < package_count; i++) {
         const char *choices = packages[i].names[distribution];
-        string_list alternatives = split(arena, choices ? choices : "", "|");
+        string_list alternatives = split(arena, choices ? choices : "", "|?");
         EACH(name, alternatives)
             LIST_ADD(arena, names, *name);
     }
     return names;
 }
 
-static void read_apt_list(struct arena *arena, const char *path, const string_list *wanted,
-                          struct package_index *index)
+static bool is_wanted(const string_list *wanted, const char *name)
+{
+    EACH(pattern, *wanted)
+        if ((**pattern == *name || **pattern == '*') && matches_pattern(*pattern, name))
+            return true;
+    return false;
+}
+
+static void add_new(struct arena *arena, string_list *list, const char *text)
+{
+    if (!list_has(list, text))
+        LIST_ADD(arena, *list, valid_utf8(arena, text, strlen(text)));
+}
+
+/* apt's lists and dpkg's status have one form, and only the second has Status lines. */
+static void read_entries(struct arena *arena, const char *path, const string_list *wanted,
+                         bool is_index, struct package_index *index)
 {
     FILE *file = fopen(path, "re");
     char line[LONGEST_LINE];
+    const char *name = NULL;
     while (file && fgets(line, sizeof line, file)) {
-        if (line[0] != 'P' || !starts_with(line, name_key))
+        bool is_name = line[0] == 'P' && starts_with(line, name_key);
+        if (!is_name && !name)
             continue;
-        char *name = line + strlen(name_key);
-        name[strcspn(name, "\r\n")] = '\0';
-        index->readable = true;
-        if (list_has(wanted, name) && !list_has(&index->has, name))
-            LIST_ADD(arena, index->has, arena_copy(arena, name));
+        line[strcspn(line, "\r\n")] = '\0';
+        if (is_name) {
+            const char *value = line + strlen(name_key);
+            name = is_wanted(wanted, value) ? arena_copy(arena, value) : NULL;
+            index->readable |= is_index;
+            if (name && is_index)
+                add_new(arena, &index->has, name);
+        } else if (is_index && starts_with(line, version_key)) {
+            add_new(arena, &index->versions,
+                    arena_printf(arena, "%s=%s", name, line + strlen(version_key)));
+        } else if (matches_pattern("Status: * installed", line)) {
+            add_new(arena, &index->installed, name);
+        }
     }
     if (file)
         fclose(file);
@@ -45,20 +71,22 @@ void read_package_index(const struct host *host, struct machine *machine)
     string_list lists = host_glob(host, "/var/lib/apt/lists/*_Packages");
     machine->packages = (struct package_index){.asked = true};
     EACH(path, lists)
-        read_apt_list(host->arena, *path, &wanted, &machine->packages);
+        read_entries(host->arena, *path, &wanted, true, &machine->packages);
+    read_entries(host->arena, host_path(host, "/var/lib/dpkg/status"), &wanted, false,
+                 &machine->packages);
 }
 
 const char *dpkg_version(const struct host *host, const char *package)
 {
-    static const char version_key[] = "\nVersion: ";
+    static const char version_line[] = "\nVersion: ";
     struct arena scratch = {0};
     const char *status =
         read_regular_file(&scratch, host_path(host, "/var/lib/dpkg/status"), LARGEST_STATUS, NULL);
     const char *entry =
         status ? strstr(status, arena_printf(&scratch, "%s%s\n", name_key, package)) : NULL;
     const char *end = entry ? strstr(entry, "\n\n") : NULL;
-    const char *version = entry ? strstr(entry, version_key) : NULL;
-    version = version && (!end || version < end) ? version + strlen(version_key) : NULL;
+    const char *version = entry ? strstr(entry, version_line) : NULL;
+    version = version && (!end || version < end) ? version + strlen(version_line) : NULL;
     version = version ? valid_utf8(host->arena, version, strcspn(version, "\n")) : NULL;
     arena_free(&scratch);
     return version;

@@ -1,5 +1,6 @@
 /* Starts from the other end: each GPU in the machine should be some device. These are the causes
  * that the kernel's own state shows. */
+#include "../driver/driver.h"
 #include "hardware.h"
 
 #include <string.h>
@@ -80,45 +81,20 @@ static struct draft *check_withheld(struct consultation *consultation, const str
     return draft;
 }
 
-static struct draft *check_binding(struct consultation *consultation, const struct gpu *gpu)
+static struct draft *check_unbound(struct consultation *consultation, const struct gpu *gpu)
 {
-    const char *bound = gpu->kernel_driver;
     bool nomodeset = consultation->machine->system.boots_with_nomodeset;
-    struct draft *draft;
-    if (!*bound) {
-        draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISSING, gpu,
-                              "no kernel driver has taken the GPU");
-        if (nomodeset)
-            add_evidence(draft, "the kernel was started with nomodeset");
-        advise(draft,
-               "%sinstall or load the GPU's kernel module; dmesg tells if it was refused, as "
-               "under Secure Boot",
-               nomodeset ? "boot without nomodeset, or " : "");
-        draft->is_guess = true;
-        return draft;
-    }
-    if (gpu->vendor == GPU_MALI && has_word("panfrost panthor", bound) &&
-        installed(consultation, FAMILY_MALI)) {
-        draft = add_gpu_draft(
-            consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
-            "Arm's Mali library needs Arm's kernel driver, and the open one has the GPU");
-        advise(draft, "boot the board's vendor kernel or overlay, or use Mesa's rusticl with "
-                      "RUSTICL_ENABLE=panfrost");
-    } else if (strcmp(bound, "nouveau") == 0 && installed(consultation, FAMILY_NVIDIA)) {
-        draft =
-            add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
-                          "NVIDIA's library needs NVIDIA's kernel module, and nouveau has the GPU");
-        advise(draft, "install NVIDIA's kernel module, which blacklists nouveau, and reboot");
-    } else if (starts_with(bound, "vc4") && installed(consultation, FAMILY_VC4CL) &&
-               is_within_reach(gpu)) {
-        draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
-                              "VC4CL drives the GPU itself, and probably clashes with the "
-                              "kernel's vc4 driver, which has it");
-        advise(draft, "take dtoverlay=vc4-kms-v3d or vc4-fkms-v3d out of config.txt, and reboot");
-    } else {
+    if (*gpu->kernel_driver)
         return NULL;
-    }
-    add_evidence(draft, "kernel driver: %s", bound);
+    struct draft *draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISSING, gpu,
+                                        "no kernel driver has taken the GPU");
+    if (nomodeset)
+        add_evidence(draft, "the kernel was started with nomodeset");
+    advise(draft,
+           "%sinstall or load the GPU's kernel module; dmesg tells if it was refused, as "
+           "under Secure Boot",
+           nomodeset ? "boot without nomodeset, or " : "");
+    draft->is_guess = true;
     return draft;
 }
 
@@ -137,9 +113,9 @@ static struct draft *check_kept_for_guests(struct consultation *consultation, co
 /* A node that is closed is a cause of its own; one that is missing follows from the log's. */
 static void check_kernel_side(struct consultation *consultation, const struct gpu *gpu)
 {
-    struct draft *draft = explain_from_kernel_log(consultation, gpu);
-    if (!draft)
-        draft = check_binding(consultation, gpu);
+    struct draft *draft = explain_misfit(consultation, gpu);
+    draft = draft ? draft : explain_from_kernel_log(consultation, gpu);
+    draft = draft ? draft : check_unbound(consultation, gpu);
     EACH(node, gpu->nodes) {
         if (node->fault.code == FAULT_DENIED || (node->fault.code && !draft))
             draft = explain_node(consultation, gpu, node);
@@ -154,6 +130,7 @@ static void check_kernel_side(struct consultation *consultation, const struct gp
  */
 static void check_served_gpu(struct consultation *consultation, const struct gpu *gpu)
 {
+    explain_misfit(consultation, gpu);
     EACH(driver, consultation->drivers) {
         if (families[driver->family].vendor != gpu->vendor || !is_registered(driver) ||
             driver->listed || !driver->stuck)
@@ -171,7 +148,7 @@ static void check_served_gpu(struct consultation *consultation, const struct gpu
 
 static void check_unserved_gpu(struct consultation *consultation, const struct gpu *gpu)
 {
-    struct draft *final = check_vendor_limits(consultation, gpu);
+    struct draft *final = explain_left_out(consultation, gpu);
     final = final ? final : check_kept_for_guests(consultation, gpu);
     final = final ? final : check_withheld(consultation, gpu);
     if (final)
@@ -180,12 +157,42 @@ static void check_unserved_gpu(struct consultation *consultation, const struct g
         check_kernel_side(consultation, gpu);
 }
 
+/* WSL shows its GPUs only through /dev/dxg, so without that the machine has none. */
+static void check_wsl(struct consultation *consultation)
+{
+    const struct machine *machine = consultation->machine;
+    struct draft *draft = NULL;
+    if (!machine->system.wsl || machine->gpus.count)
+        return;
+    EACH(driver, consultation->drivers) {
+        enum gpu_vendor vendor = families[driver->family].vendor;
+        if ((vendor != GPU_INTEL && vendor != GPU_AMD) || !is_registered(driver) ||
+            driver->listed || driver->explained || (consultation->usable && !driver->failure))
+            continue;
+        if (machine->system.container) {
+            draft = explain_node(consultation, NULL,
+                                 &(struct file_facts){"/dev/dxg", .fault.code = FAULT_MISSING});
+        } else if (!draft) {
+            draft = add_draft(consultation, F_DEVICE_NODE_MISSING, FATAL,
+                              "WSL gives this system no GPU, as there is no /dev/dxg");
+            advise(draft, "in Windows, update the GPU's driver, and run wsl --update and then wsl "
+                          "--shutdown; it takes WSL 2, Windows 10 21H2 or later, and no "
+                          "gpuSupport=false in .wslconfig");
+        }
+        add_case_evidence(consultation, draft, driver);
+        draft->stops_programs |= dies_while_listing(driver->failure);
+        /* One that does not load has a second cause. */
+        driver->explained = driver->failure || !is_failing(driver);
+    }
+}
+
 void check_gpus(struct consultation *consultation)
 {
     const struct machine *machine = consultation->machine;
     gpu_set settled = settled_gpus(consultation);
     if (check_android(consultation))
         return;
+    check_wsl(consultation);
     EACH(gpu, machine->gpus) {
         if (consultation->matches.served & GPU_BIT(machine, gpu))
             check_served_gpu(consultation, gpu);

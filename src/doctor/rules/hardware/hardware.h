@@ -3,19 +3,35 @@
 #define CLINFO_RULES_HARDWARE_H
 
 #include "../rules.h"
+#include "clinfo/runtimes.h"
 
 void check_gpus(struct consultation *consultation);
+void check_likely_misfits(struct consultation *consultation);
 void check_unserved_gpus(struct consultation *consultation);
 void quote_kernel_log(struct consultation *consultation);
 
-/* Each of these returns its draft, or NULL if it does not fit. */
+/* Each of these that returns a draft returns NULL if it does not fit. */
 
 /* kernel_log.c */
 struct draft *explain_from_kernel_log(struct consultation *consultation, const struct gpu *gpu);
 
+/* installing.c */
+/* The best runtime that could be advised for the GPU, whatever is installed; or NULL. */
+const struct runtime *best_runtime(struct consultation *consultation, const struct gpu *gpu);
+/* Advises that one. */
+void advise_runtime(struct consultation *consultation, struct draft *draft, const struct gpu *gpu);
+/* Such as "Mesa's rusticl 23.1 or later". */
+const char *runtime_with_releases(struct arena *arena, const struct runtime *runtime);
+
+/* misfits.c */
+/* For a GPU that no driver, or none of its maker's, is made for. */
+struct draft *explain_left_out(struct consultation *consultation, const struct gpu *gpu);
+/* For one whose maker's installed drivers are all for other GPUs, or for another kernel driver. */
+struct draft *explain_misfit(struct consultation *consultation, const struct gpu *gpu);
+/* The version in the name of NVIDIA's library, or NULL. */
+const char *nvidia_library_version(const struct driver_case *driver);
+
 /* vendors.c */
-/* What is certain of this GPU, whatever is installed. */
-struct draft *check_vendor_limits(struct consultation *consultation, const struct gpu *gpu);
 /* What the versions and the kernel's own files show. */
 struct draft *check_vendor_facts(struct consultation *consultation, const struct gpu *gpu);
 /* What is known to happen with this maker's driver. */

@@ -33,11 +33,12 @@ static bool names_its_module(struct arena *arena, const char *line, const struct
 }
 
 #define HEX "[0-9a-f]"
+#define PCI_ADDRESS HEX HEX ":" HEX HEX ".[0-7]*"
 
 /* A line that gives a PCI address or KFD's "device VENDOR:ID" is about that GPU alone. */
 static bool is_about(struct arena *arena, const char *line, const struct gpu *gpu)
 {
-    const char *address = find_shape(line, HEX HEX ":" HEX HEX ".[0-7]*");
+    const char *address = find_shape(line, PCI_ADDRESS);
     const char *ids = find_shape(line, "device " HEX HEX HEX HEX ":" HEX "*");
     if (ids && gpu->is_pci && strtoul(strchr(ids, ':') + 1, NULL, 16) != gpu->pci_device)
         return false;
@@ -46,30 +47,101 @@ static bool is_about(struct arena *arena, const char *line, const struct gpu *gp
     return (*gpu->address && strstr(line, gpu->address)) || names_its_module(arena, line, gpu);
 }
 
+/* The line that is nearest to the cause, of those since the GPU was last set up. */
+struct reading {
+    const struct kernel_message *message; /* NULL if no line says anything that is known */
+    const char *line;
+    bool is_sure; /* some line is known to tell of a fault */
+};
+
+static void read_line(struct reading *reading, const char *line, bool may_be_unbound)
+{
+    const struct kernel_message *message = kernel_message_of(line);
+    if (tells_of_success(line))
+        *reading = (struct reading){0};
+    if (!message || (message->known.only_if_unbound && !may_be_unbound))
+        return;
+    reading->is_sure |= is_known_wording(message);
+    if (!reading->message || message < reading->message) {
+        reading->message = message;
+        reading->line = line;
+    }
+}
+
+static const char *meaning_of(struct arena *arena, const struct reading *reading)
+{
+    const struct kernel_error *error = kernel_error_in(reading->line);
+    const char *meaning = reading->message->known.meaning;
+    return error ? arena_printf(arena, "%s (error -%u: %s)", meaning, error->number, error->words)
+                 : meaning;
+}
+
+/* Where a line says only that a probe failed, its errno is all that tells why. */
+static void advise_on_line(struct consultation *consultation, struct draft *draft,
+                           const struct reading *reading)
+{
+    const struct known_message *known = &reading->message->known;
+    const struct kernel_error *error = kernel_error_in(reading->line);
+    add_evidence(draft, "kernel log: %s", reading->line);
+    advise(draft, "%s",
+           error && error->advice && reading->message->kind == KERNEL_SYMPTOM ? error->advice
+                                                                              : known->advice);
+    advise_package(consultation, draft, &packages[known->software]);
+}
+
+static bool is_nameless(const char *line)
+{
+    const struct kernel_message *message = kernel_message_of(line);
+    return message && message->kind == KERNEL_NAMELESS;
+}
+
 struct draft *explain_from_kernel_log(struct consultation *consultation, const struct gpu *gpu)
 {
-    const struct known_message *cause = NULL;
-    const char *quoted = NULL;
+    struct reading reading = {0}, nameless = {0};
+    bool is_unbound = !*gpu->kernel_driver;
     EACH(line, kernel_log(consultation)->lines) {
-        if (!is_about(consultation->arena, line->text, gpu))
-            continue;
-        const struct known_message *known = known_kernel_message(line->text);
-        if (tells_of_success(line->text))
-            cause = NULL;
-        else if (known && !(known->only_if_unbound && *gpu->kernel_driver) &&
-                 (!cause || known < cause)) {
-            cause = known;
-            quoted = line->text;
-        }
+        if (is_nameless(line->text))
+            read_line(&nameless, line->text, is_unbound);
+        else if (is_about(consultation->arena, line->text, gpu))
+            read_line(&reading, line->text, is_unbound);
     }
-    if (!cause)
+    /* A module that has spoken of the GPU is not the one that was refused. */
+    reading = reading.message ? reading : nameless;
+    if (!reading.message || !(reading.is_sure || is_unbound))
         return NULL;
-    struct draft *draft = add_gpu_draft(consultation, cause->id, gpu, cause->meaning);
-    add_evidence(draft, "kernel log: %s", quoted);
-    advise(draft, "%s", cause->advice);
-    advise_package(consultation, draft, &packages[cause->software]);
-    draft->is_guess = cause->id == F_KERNEL_DRIVER_FAILS;
+    struct draft *draft = add_gpu_draft(consultation, reading.message->known.id, gpu,
+                                        meaning_of(consultation->arena, &reading));
+    advise_on_line(consultation, draft, &reading);
+    draft->is_guess = reading.message->kind != KERNEL_WORDING || draft->id == F_KERNEL_DRIVER_FAILS;
     return draft;
+}
+
+/* Whether it tells how a driver fails, and leaves the kernel's log to say why. */
+static bool tells_only_how(const struct draft *draft)
+{
+    static const enum finding_id ids[] = {F_GPU_NOT_SERVED,      F_NO_DEVICE,
+                                          F_DRIVER_CRASHES,      F_DRIVER_HANGS,
+                                          F_DRIVER_CALL_FAILS,   F_DRIVER_REPORTS_ERROR,
+                                          F_KERNEL_RUN_FAILS,    F_KERNEL_DRIVER_REFUSES,
+                                          F_DEVICE_NODE_MISSING, F_DEVICE_NODE_ERROR,
+                                          F_DRIVER_INTERMITTENT};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (draft->id == ids[i])
+            return true;
+    return false;
+}
+
+static void put_line_first(struct consultation *consultation, struct draft *draft,
+                           const struct reading *reading)
+{
+    struct finding *finding = &draft->finding;
+    const char *own_advice = draft->lacks_cause ? NULL : finding->advice;
+    finding->summary = arena_printf(draft->arena, "%s; the likely cause is that %s",
+                                    finding->summary, meaning_of(draft->arena, reading));
+    advise_on_line(consultation, draft, reading);
+    if (own_advice)
+        advise(draft, "%s. Failing that, %s", finding->advice, own_advice);
+    draft->lacks_cause = false;
 }
 
 static bool bears_on(const struct consultation *consultation, const struct draft *draft,
@@ -85,32 +157,56 @@ static bool bears_on(const struct consultation *consultation, const struct draft
         of_another = true;
     }
     /* What is left was kept for the name of a driver or a node, or is of a GPU that is not here. */
-    return !of_another && !(draft->blocked && known_kernel_message(line));
+    bool is_of_some_gpu = known_kernel_message(line) || is_nameless(line) ||
+                          (kernel_message_of(line) && find_shape(line, PCI_ADDRESS));
+    return !of_another && !(draft->blocked && is_of_some_gpu);
+}
+
+static bool may_be_unbound(const struct consultation *consultation, const struct draft *draft)
+{
+    EACH(gpu, consultation->machine->gpus)
+        if ((draft->blocked & GPU_BIT(consultation->machine, gpu)) && *gpu->kernel_driver)
+            return false;
+    return true;
 }
 
 static void quote_lines(struct consultation *consultation, struct draft *draft)
 {
-    const struct kernel_log *log = kernel_log(consultation);
     string_list lines = {0};
+    struct reading reading = {0};
     size_t overcome = 0; /* lines from before the GPU was last set up */
-    EACH(line, log->lines) {
-        const struct known_message *known = known_kernel_message(line->text);
+    EACH(line, kernel_log(consultation)->lines) {
+        const struct kernel_message *message = kernel_message_of(line->text);
         bool complains = line->priority <= ERROR_PRIORITY || sounds_like_an_error(line->text) ||
-                         (known && !known->only_if_unbound);
-        /* Any module from outside the kernel's tree taints it, and NVIDIA's greets as an error. */
-        bool is_routine = strstr(line->text, "taint") || strstr(line->text, "NVRM: loading");
-        if (!bears_on(consultation, draft, line->text))
+                         (message && !message->known.only_if_unbound);
+        if (!bears_on(consultation, draft, line->text) ||
+            (is_nameless(line->text) && draft->id != F_DEVICE_NODE_MISSING))
             continue;
-        if (complains && !is_routine)
+        read_line(&reading, line->text, may_be_unbound(consultation, draft));
+        if (complains && (message || !is_routine_kernel_line(line->text)))
             LIST_ADD(draft->arena, lines, line->text);
         if (tells_of_success(line->text))
             overcome = lines.count;
     }
+    if (reading.message && tells_only_how(draft))
+        put_line_first(consultation, draft, &reading);
     for (size_t i = lines.count > MOST_QUOTED ? lines.count - MOST_QUOTED : 0; i < lines.count; i++)
         add_evidence(draft, "kernel log: %s", lines.items[i]);
-    for (size_t i = overcome; i < lines.count; i++)
-        if (sounds_like_an_error(lines.items[i]))
-            suspect_line(draft, "the kernel", lines.items[i]);
+    for (size_t i = overcome; i < lines.count && draft->lacks_cause; i++) {
+        const struct kernel_error *error = kernel_error_in(lines.items[i]);
+        if (!sounds_like_an_error(lines.items[i]))
+            continue;
+        suspect_line(draft, "the kernel",
+                     error ? arena_printf(draft->arena, "%s (%s)", lines.items[i], error->words)
+                           : lines.items[i]);
+        advise(draft, "reboot; if it comes back, update the kernel and its firmware package, and "
+                      "send the kernel driver's makers the output of clinfo --report");
+    }
+}
+
+static void offer_closed_log(struct consultation *consultation, struct draft *draft)
+{
+    const struct kernel_log *log = kernel_log(consultation);
     if (!log->fault.code || (log->fault.code == FAULT_MISSING && !draft->blocked))
         return;
     struct text words = {0};
@@ -128,8 +224,11 @@ static void quote_lines(struct consultation *consultation, struct draft *draft)
 
 void quote_kernel_log(struct consultation *consultation)
 {
-    EACH(each, consultation->drafts)
-        if (!(*each)->dropped && (*each)->is_guess &&
-            severity_of(consultation, *each) != SEVERITY_NOTE)
-            quote_lines(consultation, *each);
+    EACH(each, consultation->drafts) {
+        if ((*each)->dropped || !(*each)->is_guess ||
+            severity_of(consultation, *each) == SEVERITY_NOTE)
+            continue;
+        quote_lines(consultation, *each);
+        offer_closed_log(consultation, *each);
+    }
 }

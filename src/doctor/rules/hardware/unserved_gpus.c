@@ -3,76 +3,34 @@
 #include "../driver/driver.h"
 #include "hardware.h"
 
-#include <string.h>
-
-static enum software software_for(const struct machine *machine, const struct gpu *gpu)
-{
-    enum software makers = gpu_makers[gpu->vendor].software;
-    bool is_open = rusticl_driver_for(gpu->kernel_driver);
-    /* Where a distribution has no ROCm of its own, Mesa's driver is the one to be had. */
-    bool has_rocm = packages[SOFTWARE_AMD].names[distribution_of(&machine->system)] &&
-                    strcmp(gpu->kernel_driver, "radeon") != 0;
-    if (makers == SOFTWARE_INTEL || (makers == SOFTWARE_AMD && has_rocm))
-        return makers;
-    return is_open || makers == SOFTWARE_AMD ? SOFTWARE_MESA : makers;
-}
-
-/* For names that depend on the machine, which no table can hold. */
-static const char *special_package(const struct consultation *consultation, const struct gpu *gpu)
-{
-    const struct machine *machine = consultation->machine;
-    const char *version = machine->modules.nvidia_version;
-    if (distribution_of(&machine->system) != UBUNTU)
-        return NULL;
-    if (software_for(machine, gpu) == SOFTWARE_NVIDIA && version)
-        return arena_printf(consultation->arena, "libnvidia-compute-%.*s",
-                            (int)strspn(version, "0123456789"), version);
-    return !software_for(machine, gpu) && strstr(machine->system.board_compatible, "odroid-xu")
-               ? "mali-fbdev"
-               : NULL;
-}
-
-static void advise_installing(struct consultation *consultation, struct draft *draft,
-                              const struct gpu *gpu)
-{
-    const struct system_facts *system = &consultation->machine->system;
-    enum distribution distribution = distribution_of(system);
-    enum software software = software_for(consultation->machine, gpu);
-    const char *special = special_package(consultation, gpu);
-    const char *rusticl = rusticl_driver_for(gpu->kernel_driver);
-    const char *blob = gpu->vendor == GPU_MALI ? rockchip_blob_for(system->board_compatible) : NULL;
-    if (software == SOFTWARE_NVIDIA && system->container) {
-        advise(draft, "start the container with compute in NVIDIA_DRIVER_CAPABILITIES, so that it "
-                      "gets the host's library");
-        return;
-    }
-    if (special)
-        add_action(draft, (struct action){ACTION_INSTALL_PACKAGE, .subject = special});
-    else
-        advise_package(consultation, draft, &packages[software]);
-    if (software == SOFTWARE_MESA)
-        advise(draft, "install Mesa's driver, and set RUSTICL_ENABLE=%s",
-               rusticl ? rusticl : "radeonsi");
-    else if (draft->finding.actions.count)
-        advise(draft, "install it%s; working graphics do not bring OpenCL with them",
-               software != SOFTWARE_NVIDIA ? ""
-               : distribution == DEBIAN    ? " (from non-free)"
-               : distribution == FEDORA    ? " (from RPM Fusion)"
-                                           : "");
-    else if (blob)
-        advise(draft, "install Rockchip's libmali-%s package, from the board's image", blob);
-    else
-        advise(draft, "install the OpenCL driver of this GPU's maker, from the maker, the "
-                      "distribution or the board's image");
-}
-
-/* Mesa's counts only where it is the driver to advise. */
-static bool is_its_driver(const struct consultation *consultation, const struct driver_case *driver,
+/* Mesa's counts only where it has a device, or fails, or is the driver to advise. */
+static bool is_its_driver(struct consultation *consultation, const struct driver_case *driver,
                           const struct gpu *gpu)
 {
-    return (gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)) &&
-           (families[driver->family].software != SOFTWARE_MESA || driver->listed ||
-            software_for(consultation->machine, gpu) == SOFTWARE_MESA);
+    if (!(gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)))
+        return false;
+    if (families[driver->family].software != SOFTWARE_MESA || driver->listed || is_failing(driver))
+        return true;
+    const struct runtime *best = best_runtime(consultation, gpu);
+    return best && best->software == SOFTWARE_MESA;
+}
+
+static void explain_lack_of_driver(struct consultation *consultation, const struct gpu *gpu)
+{
+    const struct driver_case *other = NULL;
+    EACH(driver, consultation->drivers)
+        if ((gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)) ||
+            (driver->family == FAMILY_OTHER && is_failing(driver)))
+            other = driver;
+    struct draft *draft =
+        add_gpu_draft(consultation, F_DRIVER_NOT_INSTALLED, gpu,
+                      other ? "no installed driver offers this GPU, and its maker's was not found"
+                            : "no OpenCL driver for this GPU is installed");
+    if (other)
+        add_evidence(draft, "%s: %s", driver_title(other), driver_state(consultation, other));
+    else
+        add_evidence(draft, "working graphics do not bring OpenCL with them");
+    advise_runtime(consultation, draft, gpu);
 }
 
 static void add_mali_facts(struct draft *draft, const struct kernel_modules *modules)
@@ -98,6 +56,7 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
         add_evidence(draft, "%s opens", node->path);
     advise(draft, "check that this version of the driver supports the GPU; to ask for help, attach "
                   "the output of clinfo --report");
+    const struct runtime *best = best_runtime(consultation, gpu);
     EACH(driver, consultation->drivers) {
         if (gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)) {
             add_case_evidence(consultation, draft, driver);
@@ -106,6 +65,9 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
             driver->is_in_evidence = true;
         }
     }
+    /* What is installed may be one that is no longer made, such as Beignet. */
+    if (best && families[best->family].vendor && !installed(consultation, best->family))
+        advise_runtime(consultation, draft, gpu);
     draft->is_guess = true;
 }
 
@@ -124,10 +86,7 @@ void check_unserved_gpus(struct consultation *consultation)
         EACH(driver, consultation->drivers)
             has_driver |= is_its_driver(consultation, driver, gpu);
         if (!has_driver)
-            advise_installing(consultation,
-                              add_gpu_draft(consultation, F_DRIVER_NOT_INSTALLED, gpu,
-                                            "no OpenCL driver for this GPU is installed"),
-                              gpu);
+            explain_lack_of_driver(consultation, gpu);
         else if (!(explained & GPU_BIT(machine, gpu)))
             explain_unserved(consultation, gpu);
     }

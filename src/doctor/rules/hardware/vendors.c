@@ -2,52 +2,14 @@
 #include "../driver/driver.h"
 #include "hardware.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct draft *check_vendor_limits(struct consultation *consultation, const struct gpu *gpu)
-{
-    bool jetson = strcmp(gpu->kernel_driver, "nvgpu") == 0;
-    struct draft *draft = NULL;
-    if (gpu->vendor == GPU_NVIDIA && (consultation->machine->system.wsl || jetson)) {
-        draft = add_gpu_draft(consultation, F_NO_VENDOR_DRIVER, gpu,
-                              jetson ? "NVIDIA has no OpenCL driver for Jetson"
-                                     : "NVIDIA has no OpenCL driver for WSL");
-        advise(draft, "build PoCL with its CUDA back end, which others have found to work here");
-    } else if (gpu->vendor == GPU_VIDEOCORE &&
-               (strstr(gpu->compatible, "2711") || strstr(gpu->compatible, "2712"))) {
-        draft = add_gpu_draft(consultation, F_NO_VENDOR_DRIVER, gpu,
-                              "Broadcom has no OpenCL driver for the Raspberry Pi 4 and 5, and "
-                              "VC4CL is for the older ones");
-        advise(draft, "use a recent Mesa's rusticl with RUSTICL_ENABLE=v3d, or clvk");
-        advise_package(consultation, draft, &packages[SOFTWARE_MESA]);
-    } else if (strstr(gpu->compatible, "mali-400") || strstr(gpu->compatible, "mali-450") ||
-               strstr(gpu->compatible, "sgx5")) {
-        draft = add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
-                              "no OpenCL driver is known for GPUs of this series");
-        advise(draft, "use PoCL, which runs OpenCL on the CPU");
-        draft->impact = HARMLESS;
-    } else if (gpu->vendor == GPU_INTEL && gpu->is_pci &&
-               intel_generation_of(gpu->pci_device) == INTEL_TOO_OLD &&
-               !installed(consultation, FAMILY_BEIGNET)) {
-        draft = add_gpu_draft(
-            consultation, F_GPU_UNSUPPORTED, gpu,
-            "Intel's OpenCL runtime has never supported GPUs from before Broadwell, or Braswell's");
-        advise(draft, "use PoCL, which runs OpenCL on the CPU; Beignet served some of these GPUs, "
-                      "and is no longer maintained");
-        draft->impact = HARMLESS;
-    }
-    return draft;
-}
 
 static struct draft *check_nvidia(struct consultation *consultation, const struct gpu *gpu)
 {
-    static const char stem[] = "libnvidia-opencl.so.";
     const struct driver_case *driver = installed(consultation, FAMILY_NVIDIA);
     const char *kernel = consultation->machine->modules.nvidia_version;
-    const char *file = driver && !driver->listed ? last_part(driver->facts->real_path) : "";
-    const char *version = starts_with(file, stem) ? file + strlen(stem) : "";
-    if (!kernel || !strchr(version, '.') || strcmp(version, kernel) == 0)
+    const char *version = driver && !driver->listed ? nvidia_library_version(driver) : NULL;
+    if (!kernel || !version || strcmp(version, kernel) == 0)
         return NULL;
     struct draft *draft =
         add_gpu_draft(consultation, F_NVIDIA_VERSION_MISMATCH, gpu,
@@ -60,29 +22,16 @@ static struct draft *check_nvidia(struct consultation *consultation, const struc
 
 static struct draft *check_amd(struct consultation *consultation, const struct gpu *gpu)
 {
-    enum { GFX9 = 90000 };
-    unsigned target = gpu->kfd_target;
-    struct draft *draft = NULL;
-    if (!installed(consultation, FAMILY_ROCM))
+    if (!installed(consultation, FAMILY_ROCM) || !consultation->machine->modules.has_kfd_topology ||
+        gpu->kfd_target)
         return NULL;
-    if (strcmp(gpu->kernel_driver, "radeon") == 0 || (target && target < GFX9)) {
-        draft =
-            add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
-                          "this GPU is from before Vega, and the installed ROCm does not take it");
-        add_evidence(draft, target ? "it is gfx%u%u%x" : "its kernel driver is radeon",
-                     target / 10000, target / 100 % 100, target % 100);
-        advise(draft, "use Mesa's rusticl with RUSTICL_ENABLE=%s, or an older ROCm",
-               target ? "radeonsi" : "radeonsi,r600");
-        advise_package(consultation, draft, &packages[SOFTWARE_MESA]);
-    } else if (consultation->machine->modules.has_kfd_topology && !target) {
-        draft = add_gpu_draft(consultation, F_PCIE_SETUP_REJECTED, gpu,
-                              "the kernel's compute driver (KFD) has not taken the GPU");
-        add_evidence(draft, "/sys/class/kfd does not list it");
-        advise(draft, "see why in the kernel's log; one known reason is a slot or a board without "
-                      "PCIe atomics, and another a GPU that is too old");
-        remedy_as_root(draft, "dmesg | grep -i kfd");
-        draft->is_guess = true;
-    }
+    struct draft *draft = add_gpu_draft(consultation, F_PCIE_SETUP_REJECTED, gpu,
+                                        "the kernel's compute driver (KFD) has not taken the GPU");
+    add_evidence(draft, "/sys/class/kfd does not list it");
+    advise(draft, "see why in the kernel's log; one known reason is a slot or a board without "
+                  "PCIe atomics, and another a GPU that is too old");
+    remedy_as_root(draft, "dmesg | grep -i kfd");
+    draft->is_guess = true;
     return draft;
 }
 
@@ -125,50 +74,26 @@ static struct draft *guess_for_mali(struct consultation *consultation, const str
     return draft;
 }
 
-/* A version of Intel's runtime is YEAR.WEEK.BUILD, which this gives as YYWW; or 0. */
-static unsigned release_of(const char *version)
-{
-    char *end = NULL;
-    unsigned long year = version ? strtoul(version, &end, 10) : 0;
-    return year >= 18 && year < 100 && *end == '.'
-               ? (unsigned)(100 * year + strtoul(end + 1, NULL, 10) % 100)
-               : 0;
-}
-
+/* A version of Intel's runtime is YEAR.WEEK.BUILD. */
 static struct draft *guess_by_intel_version(struct consultation *consultation,
                                             const struct gpu *gpu, const struct driver_case *driver)
 {
-    enum { FIRST_WITHOUT_LEGACY = 2435, CENTURY = 2000 };
-    unsigned release = release_of(driver->facts->version);
+    enum { CENTURY = 2000 };
+    const char *version = driver->facts->version;
     unsigned year = intel_year_of(gpu->pci_device);
-    struct draft *draft = NULL;
-    if (intel_generation_of(gpu->pci_device) == INTEL_LEGACY) {
-        if (installed(consultation, FAMILY_INTEL_LEGACY) ||
-            (release && release < FIRST_WITHOUT_LEGACY))
-            return NULL;
-        draft =
-            add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
-                          "the installed Intel runtime probably does not take this GPU, which is "
-                          "of Gen8, Gen9 or Gen11");
-        advise(draft,
-               "runtimes from 24.35 on have dropped these; %sinstall Intel's "
-               "intel-opencl-icd-legacy1 beside it",
-               release ? "" : "if this is one, ");
-    } else if (!release || !year || CENTURY + release / 100 <= year) {
-        draft = add_gpu_draft(
-            consultation, F_GPU_UNSUPPORTED, gpu,
-            arena_printf(
-                consultation->arena,
-                "the likely cause is that the GPU is newer than the installed Intel runtime%s%s",
-                driver->facts->version ? ", version " : "",
-                driver->facts->version ? driver->facts->version : ""));
-        if (year)
-            add_evidence(draft,
-                         "this GPU came out in %u, and a runtime's version begins with its year",
-                         year);
-        advise(draft, "install a newer runtime, from a later release of the distribution or from "
-                      "Intel's compute-runtime project");
-    }
+    if (generation_of(gpu) != INTEL_GEN12 || (year && CENTURY + release_of(version) / 100 > year))
+        return NULL;
+    struct draft *draft = add_gpu_draft(
+        consultation, F_GPU_UNSUPPORTED, gpu,
+        arena_printf(
+            consultation->arena,
+            "the likely cause is that the GPU is newer than the installed Intel runtime%s%s",
+            version ? ", version " : "", version ? version : ""));
+    if (year)
+        add_evidence(draft, "this GPU came out in %u, and a runtime's version begins with its year",
+                     year);
+    advise(draft, "install a newer runtime, from a later release of the distribution or from "
+                  "Intel's compute-runtime project");
     return draft;
 }
 
@@ -202,18 +127,11 @@ struct draft *guess_by_vendor(struct consultation *consultation, const struct gp
     struct driver_case *driver = gpu->vendor == GPU_MALI    ? installed(consultation, FAMILY_MALI)
                                  : gpu->vendor == GPU_INTEL ? installed(consultation, FAMILY_INTEL)
                                                             : NULL;
-    struct draft *draft = NULL;
-    if (driver) {
-        want_examined(consultation, driver);
-        draft =
-            (gpu->vendor == GPU_MALI ? guess_for_mali : guess_for_intel)(consultation, gpu, driver);
-    } else if (gpu->vendor == GPU_INTEL && (driver = installed(consultation, FAMILY_BEIGNET)) &&
-               intel_generation_of(gpu->pci_device) != INTEL_TOO_OLD) {
-        draft = add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
-                              "Beignet, which is for older Intel GPUs, does not take this one");
-        advise(draft, "install Intel's current runtime");
-        advise_package(consultation, draft, &packages[SOFTWARE_INTEL]);
-    }
+    if (!driver)
+        return NULL;
+    want_examined(consultation, driver);
+    struct draft *draft =
+        (gpu->vendor == GPU_MALI ? guess_for_mali : guess_for_intel)(consultation, gpu, driver);
     if (!draft)
         return NULL;
     add_case_evidence(consultation, draft, driver);

@@ -1,0 +1,173 @@
+/* Which runtime to install for a GPU: one that suits it and its kernel driver, and can be had. */
+#include "hardware.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* For a GPU that none has taken: the one that tried, which starts its lines with its name. */
+static const char *kernel_driver_of(const struct consultation *consultation, const struct gpu *gpu)
+{
+    if (*gpu->kernel_driver)
+        return gpu->kernel_driver;
+    EACH(line, consultation->machine->kernel_log.lines) {
+        const char *speaker =
+            arena_copy_n(consultation->arena, line->text, strcspn(line->text, " :"));
+        if (*gpu->address && strstr(line->text, gpu->address) && is_mainline_driver(speaker))
+            return speaker;
+    }
+    return "";
+}
+
+/* The library must be of the loaded module's series, and on Ubuntu of its flavour too. */
+static struct package nvidia_package(const struct consultation *consultation,
+                                     const struct runtime *runtime)
+{
+    const struct machine *machine = consultation->machine;
+    unsigned series = release_of(machine->modules.nvidia_version) / 100;
+    if (runtime->until && (!series || series >= runtime->until / 100))
+        series = runtime->until / 100 - 1;
+    bool for_servers = false;
+    EACH(name, machine->packages.installed)
+        for_servers |= matches_pattern(
+            arena_printf(consultation->arena, "*nvidia-*%u-server*", series), *name);
+    return nvidia_package_of(consultation->arena, series, for_servers);
+}
+
+static struct package package_for(const struct consultation *consultation,
+                                  const struct runtime *runtime)
+{
+    if (runtime->family == FAMILY_NVIDIA)
+        return nvidia_package(consultation, runtime);
+    bool is_odroid = strstr(consultation->machine->system.board_compatible, "odroid-xu");
+    return packages[runtime->family == FAMILY_MALI && is_odroid ? SOFTWARE_ODROID_MALI
+                                                                : runtime->software];
+}
+
+/* Whether the index has the package in a release that is not for this GPU. */
+static bool is_wrong_release(const struct consultation *consultation, const struct runtime *runtime,
+                             const char *name)
+{
+    const struct package_index *index = &consultation->machine->packages;
+    bool has_wrong = false, has_right = false;
+    EACH(offer, index->versions) {
+        if (!starts_with(*offer, name) || (*offer)[strlen(name)] != '=')
+            continue;
+        unsigned release = release_of(*offer + strlen(name) + 1);
+        has_right |= !release || is_in_releases(runtime, release);
+        has_wrong = true;
+    }
+    return has_wrong && !has_right;
+}
+
+static bool can_be_had(struct consultation *consultation, const struct runtime *runtime)
+{
+    struct package package = package_for(consultation, runtime);
+    const char *name = package_to_install(consultation, &package);
+    /* One that is installed, and does not serve the GPU, is of no use a second time. */
+    bool is_there = installed(consultation, runtime->family) ||
+                    (runtime->software == SOFTWARE_MESA && installed(consultation, FAMILY_RUSTICL));
+    bool may_differ = runtime->family == FAMILY_NVIDIA || !(runtime->since || runtime->until);
+    return name && !is_wrong_release(consultation, runtime, name) && (may_differ || !is_there);
+}
+
+static bool may_be_advised(const struct runtime *runtime, const struct gpu *gpu)
+{
+    return runtime->source && serves_generation(runtime, generation_of(gpu));
+}
+
+/* The first for this kernel driver, or else the first for any; or NULL. */
+static const struct runtime *first_runtime(const struct gpu *gpu, const char *kernel_driver)
+{
+    const struct runtime *first = NULL;
+    for (const struct runtime *runtime = runtimes; runtime < runtimes + runtime_count; runtime++) {
+        if (may_be_advised(runtime, gpu) && runs_on(runtime, kernel_driver))
+            return runtime;
+        first = first || !may_be_advised(runtime, gpu) ? first : runtime;
+    }
+    return first;
+}
+
+const struct runtime *best_runtime(struct consultation *consultation, const struct gpu *gpu)
+{
+    const char *kernel_driver = kernel_driver_of(consultation, gpu);
+    const struct runtime *first = first_runtime(gpu, kernel_driver);
+    if (!first)
+        return NULL;
+    if (!runs_on(first, kernel_driver))
+        kernel_driver = arena_copy_n(consultation->arena, first->kernel_drivers,
+                                     strcspn(first->kernel_drivers, " "));
+    for (const struct runtime *runtime = first; runtime < runtimes + runtime_count; runtime++)
+        if (may_be_advised(runtime, gpu) && runs_on(runtime, kernel_driver) &&
+            can_be_had(consultation, runtime))
+            return runtime;
+    return first;
+}
+
+const char *runtime_with_releases(struct arena *arena, const struct runtime *runtime)
+{
+    unsigned last = runtime->until - 1;
+    if (runtime->since)
+        return arena_printf(arena, "%s %u.%u or later", runtime->title, runtime->since / 100,
+                            runtime->since % 100);
+    if (!runtime->until)
+        return runtime->title;
+    return runtime->until % 100
+               ? arena_printf(arena, "%s up to %u.%u", runtime->title, last / 100, last % 100)
+               : arena_printf(arena, "%s up to the %u series", runtime->title, last / 100);
+}
+
+static const char *where_from(const struct consultation *consultation,
+                              const struct runtime *runtime, bool has_package)
+{
+    struct arena *arena = consultation->arena;
+    const struct system_facts *system = &consultation->machine->system;
+    enum distribution distribution = distribution_of(system);
+    struct package package = package_for(consultation, runtime);
+    const char *blob = rockchip_blob_for(system->board_compatible);
+    if (has_package)
+        return runtime->family != FAMILY_NVIDIA ? ""
+               : distribution == DEBIAN         ? " (from non-free)"
+               : distribution == FEDORA         ? " (from RPM Fusion)"
+                                                : "";
+    if (distribution == ARCH && package.in_aur)
+        return arena_printf(arena, " from the AUR, as %s", package.in_aur);
+    if (runtime->family == FAMILY_MALI && blob)
+        return arena_printf(arena, " from %s, as Rockchip's libmali-%s", runtime->source, blob);
+    return arena_printf(arena, " from %s", runtime->source);
+}
+
+void advise_runtime(struct consultation *consultation, struct draft *draft, const struct gpu *gpu)
+{
+    struct arena *arena = consultation->arena;
+    const struct runtime *runtime = best_runtime(consultation, gpu);
+    if (!runtime) {
+        advise(draft, "use PoCL, which runs OpenCL on the CPU");
+        return;
+    }
+    if (runtime->family == FAMILY_NVIDIA && consultation->machine->system.container) {
+        advise(draft, "give the container the host's library");
+        add_action(draft, (struct action){ACTION_PASS_NODE, .subject = "/dev/nvidiactl"});
+        return;
+    }
+    struct package package = package_for(consultation, runtime);
+    const char *name = package_to_install(consultation, &package);
+    bool has_package = can_be_had(consultation, runtime);
+    if (name && is_wrong_release(consultation, runtime, name))
+        add_evidence(draft, "the %s of this machine's package index is not for this GPU", name);
+    else if (!name || has_package)
+        advise_package(consultation, draft, &package);
+    const struct runtime *first = first_runtime(gpu, kernel_driver_of(consultation, gpu));
+    if (first->software != runtime->software && runtime->software == SOFTWARE_MESA)
+        add_evidence(draft, "another choice is %s%s", first->title,
+                     where_from(consultation, first, false));
+    struct text advice = {0};
+    text_addf(&advice, "install %s%s", runtime_with_releases(arena, runtime),
+              where_from(consultation, runtime, has_package));
+    if (runtime->rusticl)
+        text_addf(&advice, ", and set RUSTICL_ENABLE=%s", runtime->rusticl);
+    if (runtime->rebinding && is_mainline_driver(gpu->kernel_driver) &&
+        !runs_on(runtime, gpu->kernel_driver))
+        text_addf(&advice, "; it does not work on %s, so also %s", gpu->kernel_driver,
+                  runtime->rebinding);
+    draft->finding.advice = text_finish(&advice, arena);
+}
