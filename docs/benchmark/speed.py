@@ -104,6 +104,8 @@ class Bench:
 def own_drivers(bench: Bench) -> None:
     bench.beside_peer("This machine, full report", [], {})
     bench.beside_peer("This machine, `-l`", ["-l"], {})
+    doctor, listing = Run([bench.clinfo, "--doctor"], {}), Run([bench.clinfo], {})
+    bench.row("This machine, `--doctor`", doctor, "the listing", listing)
 
 
 def cpu_drivers(bench: Bench) -> None:
@@ -182,11 +184,40 @@ def growth(bench: Bench) -> None:
     bench.row("`--doctor` with 300 duplicate .icd files", doctor(300), "75", doctor(75), slow=True)
 
 
+def time_to_answer(bench: Bench) -> None:
+    """The simulated GPU costs what an H100 does: half for loading, and half for a context."""
+
+    def doctor(variables: Variables, status: int = 0) -> Run:
+        return Run([bench.clinfo, "--doctor"], variables, status)
+
+    def row(title: str, ours: Run) -> None:
+        listing = Run([bench.clinfo], ours.variables, ours.status)
+        bench.row(title, ours, "the listing", listing, slow=True)
+
+    def mock(faults: str) -> Variables:
+        library = bench.mock(f"{faults}\n{ODROID.split('[copy of device]')[0]}")
+        # With an empty root, this machine's own GPUs and drivers are not diagnosed.
+        return {**bench.vendors([library]), "CLINFO_ROOT": tempfile.mkdtemp(dir=bench.folder)}
+
+    costly = mock("on load sleep 140\non clCreateContext sleep 140")
+    row("`--doctor`, healthy mock that is slow to load", doctor(costly))
+    row("`--doctor`, mock that hangs as it loads", doctor(mock("on load hang"), 1))
+    fruitless = mock("on clGetDeviceIDs sleep 2000\non clGetDeviceIDs error -1")
+    bench.row(
+        "The listing and its hint, mock that finds no device in 2 s",
+        Run([bench.clinfo, "-l"], fruitless),
+        "the peer",
+        Run([bench.peer, "-l"], fruitless),
+        slow=True,
+    )
+
+
 CASES: Dict[str, Callable[[Bench], None]] = {
     "cpu": cpu_drivers,
     "devices": many_devices,
     "compare": many_reports,
     "growth": growth,
+    "answer": time_to_answer,
     "machine": own_drivers,
 }
 

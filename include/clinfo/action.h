@@ -29,6 +29,7 @@ enum action_kind {
     ACTION_UNCOVER_LOADER,  /* it is set aside, so that the loader `value` is taken */
     ACTION_LINK_LOADER,     /* it becomes a link to `value`, or on Windows a copy */
     ACTION_LINK_LIBRARY,
+    ACTION_MOVE_AWAY,   /* a file that a driver reads or loads goes to `kept_as` */
     ACTION_CHANGE_MODE, /* by `value`, as chmod takes it */
     ACTION_ADD_LINKER_FOLDER,
 

@@ -7,7 +7,8 @@
 
 /* Sets the report's facts and diagnosis from this machine. It changes nothing there. */
 void diagnose(struct report *report, const struct isolation *isolation);
-/* The same for a hint, which nobody asked to wait for. False if it stopped at its time limit. */
+/* The same for a hint, which nobody asked to wait for. It runs no kernel. False if it stopped at
+ * its time limit; only findings with a tried fix are then kept. */
 enum { HINT_SECONDS = 5 };
 bool diagnose_unasked(struct report *report, const struct isolation *isolation);
 /* The same with workers that stand in for a target. It goes on from the facts that the report has.

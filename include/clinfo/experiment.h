@@ -31,6 +31,7 @@ struct seen_device {
     bool usable;
     enum kernel_state kernel_state;
     const char *kernel_remark; /* why it failed or did not run */
+    bool timed_out;            /* its kernel did, so nothing is known of the result */
 };
 
 /* Something that a driver asked of the system in vain, and not merely as part of a search. */
@@ -56,6 +57,7 @@ struct observation {
     string_list home_files;   /* that it read */
     string_list last_read;    /* the few files, other than libraries, that it read last */
     variable_list path_lists; /* variables with an entry that leads to something that it touched */
+    missing_list named_files; /* that its compiler or linker says it cannot find */
 };
 
 /* How far the drivers got. */
@@ -79,6 +81,8 @@ struct outcome {
     unsigned death_count; /* of those, the crashes and hangs that any OpenCL program would meet */
     const char *failure;  /* the first, in words; or NULL */
     bool timed_out;
+    bool too_slow;           /* a build or a kernel did, while it was still using the processor */
+    const char *crashed_in;  /* the library of the first crash, or NULL */
     int platform_error;      /* what clIcdGetPlatformIDsKHR returned */
     const char *loaded_from; /* of the last driver, or NULL */
     bool last_driver_stops;  /* short of having a platform to offer */
@@ -133,6 +137,7 @@ struct experiment {
     enum actor actor;
     bool watched;
     unsigned repeat;    /* how often the very same was asked for before */
+    bool runs_alone;    /* no other experiment competes with it for a device or for memory */
     struct fault fault; /* if no worker could be started */
     struct outcome outcome;
     struct action named; /* with DEPTH_NAME */

@@ -80,6 +80,10 @@ struct identity;
 string_list temporary_directories(struct arena *arena, const string_list *environment);
 /* A new, private one. NULL with errno set. */
 const char *make_scratch_in(struct arena *arena, const char *parent);
+/* Fills it with links to all that is in `original`, but for the files that are left out. Each
+ * folder on the way to one of those is made anew. Returns errno. */
+int mirror_in_scratch(struct arena *arena, const char *path, const char *original,
+                      const string_list *left_out);
 /* Gives it and the files in it to another user. Returns errno. */
 int give_scratch(const char *path, const struct identity *owner);
 /* Follows no link, and enters no other file system. */
@@ -145,6 +149,8 @@ void release_signals(struct held_signals *held);
 
 /* ---- Threads ---- */
 
+/* That this process may use; at least 1. */
+unsigned processor_count(void);
 struct lock *lock_new(struct arena *arena);
 void lock_take(struct lock *lock);
 void lock_release(struct lock *lock);

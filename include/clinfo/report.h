@@ -112,6 +112,12 @@ struct failure {
     bool still_busy;        /* at a timeout, it was still using the processor */
 };
 
+/* What the calls for a place's item are for. Work is what may build or run a kernel. */
+enum call_purpose { FOR_LISTING = 1 << 0, FOR_A_QUERY = 1 << 1, FOR_WORK = 1 << 2 };
+enum call_purpose purpose_of(uint16_t item);
+/* Whether work ran out of time while it was still using the processor. False for NULL. */
+bool was_too_slow(const struct failure *failure);
+
 /* The first step at which a driver stops, of those that a loader takes. */
 enum driver_link { LINK_LOAD, LINK_ENTRY_POINT, LINK_PLATFORM, LINK_ACCEPTANCE };
 

@@ -38,8 +38,8 @@ struct watching {
 /* In a worker, before it opens the loader and while it has one thread: from here on, what it and
  * its children touch is written to `channel` as it happens, so that a crash or a hang loses
  * nothing. To the supervisor, the worker's process id, group and way of ending stay as they were.
- */
-void watch_this_process(int channel);
+ * They cannot open the file `hidden`, by any name, unless that is NULL. */
+void watch_this_process(int channel, const char *hidden);
 /* What came down the channel. A driver can write there too, so it is untrusted. */
 struct watching read_watching(struct arena *arena, const char *bytes, size_t size);
 

@@ -34,6 +34,9 @@ struct setup {
     string_list variables;        /* NAME=VALUE sets one, and NAME removes it */
     const char *scratch_variable; /* is set to a temporary directory */
     const char *loader;           /* in place of the host's */
+    /* If there are any, that directory has links to all in HOME but these files. */
+    string_list left_out_of_home;
+    const char *hidden_library; /* a worker that is watched cannot open it */
 };
 
 /* One setup, asked for one request by as many workers in turn as its faults call for. */
@@ -46,8 +49,10 @@ struct trial {
     bool lifts_limits;              /* soft resource limits are raised to the hard ones */
     bool watched;
     int source;
-    /* Its drivers are known to hang, so a call that sits idle gets only a short wait. */
-    bool expects_hang;
+    /* The call_purposes for which its drivers are known to hang. Such a call gets only a short wait
+     * if it sits idle; or if it does no work, and they are known to hang in a busy loop. */
+    unsigned expected_hangs;
+    bool expects_busy_loop;
     /* Its drivers were among some that hung together. The last such trial left expects a hang. */
     bool may_have_hung;
     bool skips_exit; /* its drivers are known to fail at process exit */

@@ -46,14 +46,14 @@ void hint_at_cause(struct command *command)
         return;
     if (!err->width) {
         complain(command, "no OpenCL device: %s; run 'clinfo --doctor' for the fix",
-                 is_whole || report->diagnosis->repairs.count
+                 is_whole || report->diagnosis->findings.count
                      ? plain_cause(report->diagnosis)
                      : "the search for the cause takes longer");
         return;
     }
     struct block findings = {.kind = BLOCK_GROUP, .arena = command->arena};
     EACH(finding, report->diagnosis->findings)
-        if (finding->severity != SEVERITY_NOTE && (is_whole || finding->verified))
+        if (finding->severity != SEVERITY_NOTE)
             describe_finding(&findings, finding);
     page_end_line(err);
     print_text(err, &findings);

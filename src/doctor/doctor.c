@@ -96,7 +96,16 @@ bool diagnose_unasked(struct report *report, const struct isolation *isolation)
     /* After a hang the cause is plain, and each experiment would wait for it again. */
     hurried.deadline = monotonic_seconds() + (hung ? 0 : HINT_SECONDS);
     diagnose(report, &hurried);
-    return hung || !is_late(&hurried);
+    if (hung || !is_late(&hurried))
+        return true;
+    /* The last rules have guessed from a search that did not end. */
+    struct diagnosis *diagnosis = report->diagnosis;
+    size_t kept = 0;
+    EACH(finding, diagnosis->findings)
+        if (finding->verified)
+            diagnosis->findings.items[kept++] = *finding;
+    diagnosis->findings.count = kept;
+    return false;
 }
 
 void diagnose_file(struct report *report)

@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Compilers that share too few processors would all run out of time. */
-enum { LONGEST_OUTPUT = 8192, MOST_KERNELS_AT_ONCE = 4 };
+enum { LONGEST_OUTPUT = 8192 };
 
 /* Where tracing is denied, glibc's linker can still tell of its own searches, among the driver's
  * output. This moves those lines from the one to the other. */
@@ -96,28 +95,88 @@ static action_list lasting_copy(struct arena *arena, action_list actions)
     return copy;
 }
 
-/* Runs side by side those from `first` on that can share an isolation. Returns how many. */
+/* A GPU in exclusive mode has room for one context. */
+static bool found_a_device_taken(const struct trial *trial, const struct outcome *outcome)
+{
+    bool taken = false;
+    EACH(platform, trial->report->platforms)
+        EACH(device, platform->online)
+            taken |=
+                answer_of(&device->object, P_CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)->error ==
+                ERROR_DEVICE_NOT_AVAILABLE;
+    EACH(device, outcome->devices)
+        taken |= device->kernel_state == KERNEL_NOT_RUN && *device->kernel_remark;
+    EACH(refusal, outcome->observation.refusals)
+        taken |= refusal->fault.code == FAULT_BUSY;
+    return taken;
+}
+
+static bool must_run_alone(const struct experiment *experiment, const struct plan *plan,
+                           const struct machine *machine)
+{
+    /* All workers count against one limit on processes. */
+    EACH(limit, machine->limits)
+        if (strcmp(limit->option, "-u") == 0)
+            return true;
+    /* The others are measured against the machine as it is. */
+    bool is_baseline = !experiment->actions.count && !experiment->repeat;
+    return experiment->runs_alone || plan->is_apart || (is_baseline && !plan->trial.expected_hangs);
+}
+
+/* One compile can take all the time that a hint has, and no cause of an empty listing needs one. */
+static bool is_too_long(const struct experiment *experiment, const struct stand_in *stand_in)
+{
+    return experiment->depth == DEPTH_KERNEL && stand_in->isolation->deadline > 0;
+}
+
+/* Plans those from `first` on that can run side by side. Returns how many. */
+static size_t plan_some(struct trial *trials, const struct experiment *first, size_t count,
+                        const struct report *report, const struct stand_in *stand_in)
+{
+    /* Compilers that share too few processors would all run out of time, and a small board has
+     * more cores than memory for them. */
+    enum { MOST_COMPILERS = 4 };
+    unsigned room = processor_count() < MOST_COMPILERS ? processor_count() : MOST_COMPILERS;
+    size_t taken = 0;
+    for (; taken < count && first[taken].actor == first->actor &&
+           first[taken].depth != DEPTH_NAME && !is_too_long(&first[taken], stand_in);
+         taken++) {
+        struct plan plan = plan_experiment(&first[taken], report, stand_in);
+        bool compiles = first[taken].depth == DEPTH_KERNEL && !plan.trial.expected_hangs;
+        if (must_run_alone(&first[taken], &plan, report->machine) || (compiles && !room))
+            break;
+        room -= compiles;
+        trials[taken] = plan.trial;
+    }
+    return taken;
+}
+
+static void run_alone(struct experiment *experiment, const struct report *report,
+                      const struct stand_in *stand_in)
+{
+    struct plan plan = plan_experiment(experiment, report, stand_in);
+    experiment->runs_alone = true;
+    run_trials(&plan.trial, 1, plan.isolation);
+    record_outcome(experiment, &plan.trial, report->machine, plan.isolation->host);
+}
+
+/* Runs as many from `first` on as can run side by side. Returns how many. */
 static size_t run_some(struct experiment *first, size_t count, const struct report *report,
                        const struct stand_in *stand_in)
 {
-    struct arena *arena = stand_in->isolation->host->arena;
-    struct trial *trials = arena_array(arena, count, sizeof *trials);
-    struct plan plan = plan_experiment(first, report, stand_in);
-    size_t taken = 0;
-    size_t kernels = 0;
-    for (struct plan next = plan;;) {
-        trials[taken] = next.trial;
-        kernels += first[taken++].depth == DEPTH_KERNEL;
-        if (taken == count || plan.is_apart || kernels == MOST_KERNELS_AT_ONCE ||
-            first[taken].actor != first->actor || first[taken].depth == DEPTH_NAME)
-            break;
-        next = plan_experiment(&first[taken], report, stand_in);
-        if (next.is_apart)
-            break;
+    struct trial *trials = arena_array(stand_in->isolation->host->arena, count, sizeof *trials);
+    size_t taken = plan_some(trials, first, count, report, stand_in);
+    if (taken < 2) {
+        run_alone(first, report, stand_in);
+        return 1;
     }
-    run_trials(trials, taken, plan.isolation);
-    for (size_t i = 0; i < taken; i++)
-        record_outcome(&first[i], &trials[i], report->machine, plan.isolation->host);
+    const struct isolation *isolation = plan_experiment(first, report, stand_in).isolation;
+    run_trials(trials, taken, isolation);
+    for (size_t i = 0; i < taken; i++) {
+        record_outcome(&first[i], &trials[i], report->machine, isolation->host);
+        if (found_a_device_taken(&trials[i], &first[i].outcome))
+            run_alone(&first[i], report, stand_in);
+    }
     return taken;
 }
 
@@ -138,6 +197,10 @@ void run_experiments(const struct wants *wants, const struct report *report,
             show_progress(experiment, next + 1);
         if (experiment->depth == DEPTH_NAME) {
             experiment->named = change_numbered(stand_in, experiment->actions.items);
+            next++;
+        } else if (is_too_long(experiment, stand_in)) {
+            experiment->fault = fault_of(report->arena, ETIMEDOUT);
+            experiment->outcome = outcome_of(report->arena, report_new(report->arena), machine);
             next++;
         } else {
             next += run_some(experiment, machine->experiments.count - next, report, stand_in);

@@ -144,6 +144,23 @@ static void join_group(struct arena *arena, struct isolation *isolation, unsigne
     isolation->identity = joined;
 }
 
+/* A driver may write a file anew that it finds missing, so in the home folder it must not be given
+ * the real place. */
+static void move_away(struct plan *plan, const char *path)
+{
+    struct host *host = plan->isolation->host;
+    struct setup *setup = &plan->trial.setup;
+    const char *home = variable_in(&host->environment, "HOME");
+    if (home && starts_with(path, arena_printf(host->arena, "%s/.", home)) &&
+        !strstr(base_name(path), ".so")) {
+        setup->scratch_variable = "HOME";
+        LIST_ADD(host->arena, setup->left_out_of_home, path);
+    } else {
+        setup->hidden_library = path;
+        plan->trial.watched = true;
+    }
+}
+
 static void apply(struct plan *plan, string_list *environment, const struct action *action,
                   const struct application *target)
 {
@@ -163,6 +180,8 @@ static void apply(struct plan *plan, string_list *environment, const struct acti
         setup->loader = action->value;
     else if (action->kind == ACTION_LINK_LIBRARY)
         link_library(host, action);
+    else if (action->kind == ACTION_MOVE_AWAY)
+        move_away(plan, action->subject);
     else if (action->kind == ACTION_LOAD_FIRST && target)
         host->preloaded = (string_list){target->early_libraries.items, action->count};
     else if (action->kind == ACTION_JOIN_GROUP && plan->isolation->identity)
@@ -186,20 +205,6 @@ static struct setup drivers_for(struct arena *arena, action_list actions,
     actions = with_actions(arena, own, actions);
     setup.replaces_drivers = chooses_drivers(arena, &actions, &setup.libraries);
     return setup;
-}
-
-static bool has_driver_that_hung(const struct report *report, const struct setup *setup)
-{
-    EACH(failure, report->failures) {
-        if (failure->kind != FAILURE_TIMEOUT)
-            continue;
-        if (!setup->replaces_drivers)
-            return true;
-        EACH(library, setup->libraries)
-            if (failure->library && strcmp(base_name(failure->library), base_name(*library)) == 0)
-                return true;
-    }
-    return false;
 }
 
 struct plan plan_experiment(const struct experiment *experiment, const struct report *report,
@@ -226,8 +231,8 @@ struct plan plan_experiment(const struct experiment *experiment, const struct re
     plan.trial.request = request_for(arena, experiment->depth, &plan.trial.setup);
     if (experiment->actor == ACTOR_BARE_ACCOUNT)
         plan.trial.setup.scratch_variable = "HOME";
-    plan.trial.expects_hang = has_driver_that_hung(report, &plan.trial.setup) &&
-                              !find_action(&actions, ACTION_ALLOW_TIME, NULL);
+    if (!find_action(&actions, ACTION_ALLOW_TIME, NULL))
+        expect_known_hangs(&plan.trial, report);
     /* PoCL never empties its cache, and would take the kernel from the first that built it. */
     if (experiment->depth == DEPTH_KERNEL)
         *environment = environment_with(arena, environment, "POCL_KERNEL_CACHE=0");

@@ -69,6 +69,7 @@ static void note_kernel(struct arena *arena, const struct report *report,
                                                      : KERNEL_NOT_RUN;
     } else if (result->state == ANSWER_CRASHED || result->state == ANSWER_TIMED_OUT) {
         seen->kernel_state = KERNEL_FAILED;
+        seen->timed_out = result->state == ANSWER_TIMED_OUT;
         seen->kernel_remark = death_in_kernel(arena, report, seen);
     } else if (result->state == ANSWER_ERROR) {
         seen->kernel_remark = "libOpenCL lacks the functions to run kernels";
@@ -125,6 +126,8 @@ static void note_failures(struct arena *arena, const struct report *report, stru
         outcome->failure = outcome->failure ? outcome->failure : failure_event(arena, failure);
         outcome->failure_count++;
         outcome->timed_out |= failure->kind == FAILURE_TIMEOUT;
+        outcome->too_slow |= was_too_slow(failure);
+        outcome->crashed_in = outcome->crashed_in ? outcome->crashed_in : failure->crashed_in;
         outcome->death_count +=
             failure_is_fatal(failure) &&
             ((item >= FIRST_ROOT_PROP && item < PROP_COUNT) || item == P_DEVICE_COUNT);

@@ -21,6 +21,7 @@ const char *const action_kind_names[ACTION_KIND_COUNT] = {
     [ACTION_UNCOVER_LOADER] = "uncover-loader",
     [ACTION_LINK_LOADER] = "link-loader",
     [ACTION_LINK_LIBRARY] = "link-library",
+    [ACTION_MOVE_AWAY] = "move-away",
     [ACTION_CHANGE_MODE] = "change-mode",
     [ACTION_ADD_LINKER_FOLDER] = "add-linker-folder",
     [ACTION_JOIN_GROUP] = "join-group",
@@ -186,6 +187,7 @@ static const char *effect_of_one(struct arena *arena, const action_list *actions
     case ACTION_USE_EMPTY_FOLDER:
     case ACTION_LIFT_LIMIT:
     case ACTION_LINK_LIBRARY:
+    case ACTION_MOVE_AWAY:
         return arena_printf(arena, "%d %s", action->kind, subject);
     default:
         return action->kind == ACTION_ALLOW_TIME || action->count

@@ -8,6 +8,21 @@ bool failure_is_fatal(const struct failure *failure)
     return failure->kind >= FAILURE_CRASH;
 }
 
+enum call_purpose purpose_of(uint16_t item)
+{
+    /* PoCL compiles at a kernel's first launch, in whichever call then waits for it. So all the
+     * calls of a workload or a probe count. */
+    if (item >= PROP_COUNT || (props[item].flags & PROP_COSTLY))
+        return FOR_WORK;
+    bool lists = item == P_PLATFORM_COUNT || item == P_DEVICE_COUNT || item == P_DRIVER_LINK;
+    return lists ? FOR_LISTING : FOR_A_QUERY;
+}
+
+bool was_too_slow(const struct failure *failure)
+{
+    return failure && failure->still_busy && purpose_of(failure->place.item) == FOR_WORK;
+}
+
 static void add_culprit(struct text *text, const struct failure *failure)
 {
     if (!failure->library && failure->icd)

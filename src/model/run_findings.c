@@ -24,12 +24,18 @@ static struct finding finding_for(struct arena *arena, const struct chosen *chos
 {
     result_list results = results_of(chosen->device, kind);
     bool ran = count_results(results, TASK_FAILED);
+    bool only_late = ran;
+    EACH(result, results)
+        only_late &= result->status != TASK_FAILED || result->timed_out;
     struct finding finding = {
-        .id = ran ? "kernel-run-fails" : "kernel-not-run",
+        .id = only_late ? "timeout-too-short"
+              : ran     ? "kernel-run-fails"
+                        : "kernel-not-run",
         .severity = SEVERITY_ERROR,
-        .summary = arena_printf(arena, "device %s does not pass --%s",
-                                device_title(arena, chosen->platform, chosen->device),
-                                run_suites[kind].name)};
+        .summary = arena_printf(
+            arena, "device %s %s --%s", device_title(arena, chosen->platform, chosen->device),
+            only_late ? "ran out of time in" : "does not pass", run_suites[kind].name),
+        .advice = only_late ? "allow more time, with --timeout or CLINFO_TIMEOUT" : NULL};
     EACH(result, results)
         if ((ran ? result->status == TASK_FAILED : result == results.items) &&
             finding.evidence.count < MOST_EXAMPLES)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEVICE_NOT_FOUND = -1, PLATFORM_NOT_FOUND = -1001 };
+enum { DEVICE_NOT_FOUND = -1, DEVICE_NOT_AVAILABLE = -2, PLATFORM_NOT_FOUND = -1001 };
 
 /* The environment is the one thing that separate copies of the mock share. */
 static const char mark[] = "MOCK_MARKED_DRIVER_LOADED";
@@ -86,7 +86,9 @@ static int act(const struct mock_fault *fault)
     if ((strcmp(action, "vanish") == 0 && getenv(mark)) ||
         (strcmp(action, "needs") == 0 && !is_set_as(argument)) ||
         (strcmp(action, "unless") == 0 && getenv(argument)) || mock_need_is_unmet(fault))
-        return strcmp(fault->place, "clGetDeviceIDs") == 0 ? DEVICE_NOT_FOUND : PLATFORM_NOT_FOUND;
+        return strcmp(fault->place, "clGetDeviceIDs") == 0 ? DEVICE_NOT_FOUND
+               : strcmp(action, "holds") == 0              ? DEVICE_NOT_AVAILABLE
+                                                           : PLATFORM_NOT_FOUND;
     return 0;
 }
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -62,6 +63,14 @@ static long turn_by(const char *counter)
     return earlier;
 }
 
+/* As a GPU in exclusive mode: the first process keeps it to its end. */
+static bool holds(const char *path)
+{
+    static int file = -1;
+    file = file < 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : file;
+    return flock(file, LOCK_EX | LOCK_NB) == 0;
+}
+
 bool mock_need_is_unmet(const struct mock_fault *fault)
 {
     const char *action = fault->action;
@@ -69,6 +78,8 @@ bool mock_need_is_unmet(const struct mock_fault *fault)
     struct stat status;
     if (strcmp(action, "tries") == 0)
         opens(argument, O_RDONLY, false);
+    if (strcmp(action, "tries-loading") == 0)
+        dlopen(argument, RTLD_NOW);
     if (strcmp(action, "probes") == 0)
         opens(argument, O_RDWR, false);
     if (strcmp(action, "insists-on-memory") == 0 && !reserves(argument))
@@ -87,6 +98,7 @@ bool mock_need_is_unmet(const struct mock_fault *fault)
            (strcmp(action, "writes-in") == 0 && !opens_under(argument, "mock", O_RDWR | O_CREAT)) ||
            (strcmp(action, "warms-up") == 0 && turn_by(argument) < 8) ||
            (strcmp(action, "flickers") == 0 && turn_by(argument) % 2 == 0) ||
+           (strcmp(action, "holds") == 0 && !holds(argument)) ||
            (strcmp(action, "looks-for") == 0 && stat(argument, &status) != 0) ||
            (strcmp(action, "loads") == 0 && !dlopen(argument, RTLD_NOW)) ||
            (strcmp(action, "calls") == 0 && !finds_symbol(argument)) ||

@@ -6,10 +6,10 @@ __attribute__((constructor)) static void crash(void)
 {
     const char *way = getenv("CRASH");
     char *volatile nowhere = NULL;
-    if (way && strcmp(way, "store") == 0)
+    if (!way || strcmp(way, "store") == 0)
         *nowhere = 1; /* NOLINT(*NullDereference) */
-    if (way && strcmp(way, "in-libc") == 0)
+    else if (strcmp(way, "in-libc") == 0)
         exit((int)strlen(nowhere)); /* NOLINT(*NonNullParamChecker) */
-    if (way && strcmp(way, "abort") == 0)
+    else if (strcmp(way, "abort") == 0)
         abort();
 }

@@ -68,7 +68,7 @@ static struct watching watch_a_driver(struct arena *arena, unsigned verdict)
     if (worker == 0) {
         if (verdict != SECCOMP_RET_ALLOW)
             deny_tracing(verdict);
-        watch_this_process(fileno(channel));
+        watch_this_process(fileno(channel), NULL);
         act_as_a_driver();
     }
     assert_int_equal(waitpid(worker, &status, 0), worker);

@@ -154,6 +154,11 @@ static void code_instructions(struct codec *codec, struct instructions *instruct
     CODE(codec, *instructions);
     code_request(codec, &instructions->request);
     instructions->loader = code_text(codec, instructions->loader);
+    instructions->hidden_library = code_text(codec, instructions->hidden_library);
+    instructions->home = code_text(codec, instructions->home);
+    instructions->home_copy = code_text(codec, instructions->home_copy);
+    instructions->left_out_of_home.items = code_texts(codec, instructions->left_out_of_home.items,
+                                                      instructions->left_out_of_home.count);
     instructions->preloaded.items =
         code_texts(codec, instructions->preloaded.items, instructions->preloaded.count);
     instructions->libraries.items =

@@ -29,8 +29,10 @@ void look_for_culprit(const trial_list *trials, const struct failure *known,
                       const struct isolation *isolation)
 {
     bool hung = known && known->kind == FAILURE_TIMEOUT;
-    EACH(trial, *trials)
+    EACH(trial, *trials) {
         trial->may_have_hung = hung;
+        trial->expects_busy_loop = hung && known->still_busy;
+    }
     run_trials(trials->items, trials->count, isolation);
     EACH(trial, *trials)
         EACH(failure, trial->report->failures)

@@ -26,6 +26,10 @@ struct instructions {
     struct request request;
     struct report *report; /* so far */
     const char *loader;
+    const char *hidden_library;
+    const char *home;
+    const char *home_copy; /* to be filled with links to it, or NULL */
+    string_list left_out_of_home;
     string_list preloaded;
     string_list libraries; /* the registered drivers, or those that replace them */
     int source;

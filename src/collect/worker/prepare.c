@@ -1,6 +1,8 @@
 /* Turns a trial into a worker's instructions, environment and scratch directory. */
 #include "parts.h"
 
+#include "clinfo/workloads.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -94,8 +96,9 @@ static string_list environment_for(struct arena *arena, const struct trial *tria
     if (*host->root)
         point_at_root(arena, &environment, host);
     /* NVIDIA spends about half of a context's cost on eight work queues, and a listing uses none.
-     */
-    if (!trial->request->tasks && !variable_in(&environment, "CUDA_DEVICE_MAX_CONNECTIONS"))
+     * The doctor's kernel uses one. */
+    if ((!trial->request->tasks || trial->request->tasks == &kernel_check) &&
+        !variable_in(&environment, "CUDA_DEVICE_MAX_CONNECTIONS"))
         set(arena, &environment, "CUDA_DEVICE_MAX_CONNECTIONS", "1");
     return environment;
 }
@@ -139,6 +142,10 @@ struct preparation prepare(struct arena *arena, const struct trial *trial,
         (struct instructions){.request = *trial->request,
                               .report = trial->report,
                               .loader = setup->loader ? setup->loader : host.loader,
+                              .hidden_library = setup->hidden_library,
+                              .home = variable_in(&isolation->host->environment, "HOME"),
+                              .home_copy = setup->left_out_of_home.count ? prepared.scratch : NULL,
+                              .left_out_of_home = setup->left_out_of_home,
                               .preloaded = host.preloaded,
                               .libraries = setup->libraries,
                               .source = trial->source,

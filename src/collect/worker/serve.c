@@ -130,8 +130,14 @@ void serve(struct inheritance inheritance)
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stderr, NULL, _IONBF, 0);
     struct instructions instructions = read_instructions(&arena, shared->instructions);
+    /* Here, so that another user's folders are read with that user's rights. Half a copy would
+     * pass for a cure. */
+    if (instructions.home_copy &&
+        mirror_in_scratch(&arena, instructions.home_copy, instructions.home,
+                          &instructions.left_out_of_home))
+        _Exit(EXIT_FAILURE);
     if (inheritance.channel >= 0)
-        watch_this_process(inheritance.channel);
+        watch_this_process(inheritance.channel, instructions.hidden_library);
     carry_out(&arena, &instructions, shared, shared->slots);
     struct caller caller = {.slot = &shared->slots[0]};
     caller.slot->place = place_of(NULL, NULL, P_EXIT);

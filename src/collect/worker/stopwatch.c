@@ -31,13 +31,6 @@ static int64_t age_of(const struct stopwatch *stopwatch, size_t slot)
     return stopwatch->now - stopwatch->calls[slot].since;
 }
 
-/* PoCL compiles at a kernel's first launch, in whichever call then waits for it. So all the calls
- * of a workload or a probe count. */
-static bool is_work(uint16_t item)
-{
-    return item >= PROP_COUNT || (props[item].flags & PROP_COSTLY);
-}
-
 /* Returns the slot whose call has been open for longest. */
 static size_t note_calls(struct stopwatch *stopwatch)
 {
@@ -57,7 +50,7 @@ static size_t note_calls(struct stopwatch *stopwatch)
             stopwatch->calls[i].since = stopwatch->now;
         stopwatch->calls[i].serial = serial;
         stopwatch->calls[i].is_open = is_open;
-        stopwatch->calls[i].is_work = is_work(stopwatch->slots[i].place.item);
+        stopwatch->calls[i].is_work = purpose_of(stopwatch->slots[i].place.item) == FOR_WORK;
         slowest = age_of(stopwatch, i) > age_of(stopwatch, slowest) ? i : slowest;
     }
     return slowest;
@@ -102,7 +95,8 @@ static bool is_expected_to_hang(const struct stopwatch *stopwatch, size_t slot, 
 {
     const struct trial *trial = stopwatch->trial;
     int platform = stopwatch->slots[slot].place.platform;
-    bool expected = trial->expects_hang || (trial->may_have_hung && is_last);
+    bool expected = (trial->expected_hangs & purpose_of(stopwatch->slots[slot].place.item)) ||
+                    (trial->may_have_hung && is_last);
     EACH(each, trial->report->platforms)
         expected |= each->hangs && (platform == NOWHERE || platform == each->number);
     return expected;
@@ -111,7 +105,8 @@ static bool is_expected_to_hang(const struct stopwatch *stopwatch, size_t slot, 
 static int limit_for(const struct stopwatch *stopwatch, size_t slot, bool is_last)
 {
     int usual = usual_limit(stopwatch);
-    if (is_busy(stopwatch))
+    bool may_be_a_loop = stopwatch->trial->expects_busy_loop && !stopwatch->calls[slot].is_work;
+    if (is_busy(stopwatch) && !may_be_a_loop)
         return may_be_given_more(stopwatch, slot) ? BUSY_FACTOR * usual : usual;
     /* A driver that was slow before may be so again, as when it wakes a GPU. */
     int64_t brief = SHORT_WAIT_MS + 2 * (int64_t)stopwatch->trial->slowest_call_ms;

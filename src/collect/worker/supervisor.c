@@ -166,11 +166,26 @@ static const char *output_of(struct worker *worker)
                : NULL;
 }
 
+/* What was touched in a copy of the home folder is told of under its real name. */
+static void restore_home(const struct worker *worker, struct watching *watching)
+{
+    const char *home = variable_in(&worker->isolation->host->environment, "HOME");
+    EACH(touch, watching->touches) {
+        if (!starts_with(touch->path, worker->scratch))
+            continue;
+        const char *rest = touch->path + strlen(worker->scratch);
+        touch->path =
+            arena_printf(worker->trial->report->arena, "%s/%s", home, rest + strspn(rest, "/"));
+    }
+}
+
 static void add_watching(const struct worker *worker)
 {
     struct arena *arena = worker->trial->report->arena;
     const struct text *bytes = &worker->intakes[CHILD_CHANNEL].text;
     struct watching more = read_watching(arena, text_string(bytes), bytes->length);
+    if (worker->trial->setup.left_out_of_home.count)
+        restore_home(worker, &more);
     struct watching *all = &worker->trial->watching;
     if (!all->touches.count && !all->libraries.count) {
         *all = more;

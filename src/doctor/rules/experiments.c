@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-/* A driver that fails every other time passes three repeats on each side once in 64 tries. Kernels
- * get fewer, as a slow board takes 20 s for one. */
-enum { REPEATS = 3, KERNEL_REPEATS = 2 };
+/* A driver that fails every other time passes three repeats on each side once in 64 tries, and a
+ * cause must pass that both alone and among the other drivers. Kernels get fewer, as a slow board
+ * takes 20 s for one. */
+enum { REPEATS = 3, KERNEL_REPEATS = 2, LONE_REPEATS = 6 };
 
 static const struct experiment *experiment_at(const struct consultation *consultation, size_t index)
 {
@@ -62,16 +63,30 @@ const struct outcome *outcome_with(struct consultation *consultation, action_lis
     return outcome_in(consultation, (struct experiment){.actions = actions, .depth = depth});
 }
 
+static bool repeats_agree(struct consultation *consultation, struct experiment experiment,
+                          unsigned count, const struct outcome *first)
+{
+    bool agree = true;
+    for (; count--; experiment.repeat++) {
+        const struct outcome *again = outcome_in(consultation, experiment);
+        agree &= first && again ? outcomes_agree(first, again) : consultation->machine->tried_once;
+    }
+    return agree;
+}
+
 bool is_steady(struct consultation *consultation, struct experiment experiment)
 {
     unsigned repeats = experiment.depth == DEPTH_KERNEL ? KERNEL_REPEATS : REPEATS;
+    size_t unanswered = consultation->unanswered;
     const struct outcome *first = outcome_in(consultation, experiment);
-    bool steady = true;
-    for (experiment.repeat = 1; experiment.repeat <= repeats; experiment.repeat++) {
-        const struct outcome *again = outcome_in(consultation, experiment);
-        steady &= first && again ? outcomes_agree(first, again) : consultation->machine->tried_once;
-    }
-    return steady;
+    experiment.repeat = 1;
+    if (repeats_agree(consultation, experiment, repeats, first))
+        return true;
+    /* Those ran side by side, and may have taken memory or a device from each other. */
+    experiment.repeat += repeats;
+    experiment.runs_alone = true;
+    return first && consultation->unanswered == unanswered &&
+           repeats_agree(consultation, experiment, LONE_REPEATS, first);
 }
 
 bool both_are_steady(struct consultation *consultation, struct experiment a, struct experiment b)

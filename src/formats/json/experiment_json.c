@@ -61,7 +61,7 @@ SHAPE(device_shape, NUMBER_FIELD("platform", platform, UNSIGNED),
       MAYBE_TEXT_FIELD("pci_address", pci_address), BOOL_FIELD("located_by_uuid", located_by_uuid),
       OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED), BOOL_FIELD("usable", usable),
       OPTIONAL_NAME_FIELD("kernel_state", kernel_state, kernel_states),
-      TEXT_FIELD("kernel_remark", kernel_remark));
+      TEXT_FIELD("kernel_remark", kernel_remark), BOOL_FIELD("timed_out", timed_out));
 #undef STRUCT
 
 #define STRUCT struct refusal
@@ -78,7 +78,8 @@ SHAPE(observation_shape, NAME_FIELD("method", method, watch_methods),
       LIST_FIELD("refusals", refusals, refusal_shape, FEW),
       LIST_FIELD("libraries", libraries, stray_shape, FEW), TEXTS_FIELD("nodes", nodes),
       TEXTS_FIELD("home_files", home_files), TEXTS_FIELD("last_read", last_read),
-      LIST_FIELD("path_lists", path_lists, variable_shape, FEW));
+      LIST_FIELD("path_lists", path_lists, variable_shape, FEW),
+      LIST_FIELD("named_files", named_files, missing_shape, FEW));
 #undef STRUCT
 
 #define STRUCT struct outcome
@@ -88,6 +89,7 @@ SHAPE(outcome_shape, NAME_FIELD("stage", stage, stages),
       OPTIONAL_NUMBER_FIELD("failure_count", failure_count, UNSIGNED),
       OPTIONAL_NUMBER_FIELD("death_count", death_count, UNSIGNED),
       MAYBE_TEXT_FIELD("failure", failure), BOOL_FIELD("timed_out", timed_out),
+      BOOL_FIELD("too_slow", too_slow), MAYBE_TEXT_FIELD("crashed_in", crashed_in),
       OPTIONAL_NUMBER_FIELD("platform_error", platform_error, INT),
       MAYBE_TEXT_FIELD("loaded_from", loaded_from),
       BOOL_FIELD("last_driver_stops", last_driver_stops),
@@ -100,6 +102,6 @@ SHAPE(outcome_shape, NAME_FIELD("stage", stage, stages),
 SHAPE(experiment_shape, LIST_FIELD("actions", actions, action_shape, MANY),
       NAME_FIELD("depth", depth, depths), OPTIONAL_NAME_FIELD("actor", actor, actors),
       BOOL_FIELD("watched", watched), OPTIONAL_NUMBER_FIELD("repeat", repeat, UNSIGNED),
-      OBJECT_FIELD("fault", fault, fault_shape), OBJECT_FIELD("named", named, action_shape),
-      OBJECT_FIELD("outcome", outcome, outcome_shape));
+      BOOL_FIELD("runs_alone", runs_alone), OBJECT_FIELD("fault", fault, fault_shape),
+      OBJECT_FIELD("named", named, action_shape), OBJECT_FIELD("outcome", outcome, outcome_shape));
 #undef STRUCT

@@ -33,6 +33,26 @@ const char *make_scratch_in(struct arena *arena, const char *parent)
     return mkdtemp(arena_printf(arena, "%s/clinfo-XXXXXX", parent));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the files that are left out */
+int mirror_in_scratch(struct arena *arena, const char *path, const char *original,
+                      const string_list *left_out)
+{
+    string_list names = {0};
+    int error = list_directory(arena, original, &names);
+    for (size_t i = 0; !error && i < names.count; i++) {
+        const char *from = arena_printf(arena, "%s/%s", original, names.items[i]);
+        const char *to = arena_printf(arena, "%s/%s", path, names.items[i]);
+        bool is_on_the_way = false;
+        EACH(file, *left_out)
+            is_on_the_way |= starts_with(*file, from) && (*file)[strlen(from)] == '/';
+        if (is_on_the_way)
+            error = mkdir(to, 0700) == 0 ? mirror_in_scratch(arena, to, from, left_out) : errno;
+        else if (!list_has(left_out, from) && symlink(from, to) != 0)
+            error = errno;
+    }
+    return error;
+}
+
 static DIR *open_inside(int parent, const char *name)
 {
     int file = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);

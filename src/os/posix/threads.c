@@ -2,6 +2,8 @@
 #include "clinfo/os.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
 
 struct lock {
     pthread_mutex_t mutex;
@@ -12,6 +14,17 @@ struct thread {
     void (*run)(void *context);
     void *context;
 };
+
+unsigned processor_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (unsigned)count : 1;
+}
 
 struct lock *lock_new(struct arena *arena)
 {

@@ -30,6 +30,13 @@ const char *make_scratch_in(struct arena *arena, const char *parent)
     return NULL;
 }
 
+int mirror_in_scratch(struct arena *arena, const char *path, const char *original,
+                      const string_list *left_out)
+{
+    (void)arena, (void)path, (void)original, (void)left_out;
+    return ENOSYS;
+}
+
 int give_scratch(const char *path, const struct identity *owner)
 {
     (void)path, (void)owner;

@@ -11,6 +11,13 @@ struct thread {
     void *context;
 };
 
+unsigned processor_count(void)
+{
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwNumberOfProcessors;
+}
+
 struct lock *lock_new(struct arena *arena)
 {
     struct lock *lock = arena_array(arena, 1, sizeof *lock);

@@ -43,6 +43,16 @@ static bool is_under(const char *path, const char *folder)
     return length && strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
 }
 
+/* One that the driver made, or that is gone again, is a temporary file of its own. */
+static bool was_there_before(const struct watching *watching, const struct touch *touch)
+{
+    for (const struct touch *earlier = watching->touches.items; earlier < touch; earlier++)
+        if (!earlier->error && earlier->kind == TOUCH_CREATE &&
+            is_under(touch->path, earlier->path))
+            return false;
+    return path_exists(touch->path);
+}
+
 static void find_home_files(struct host *host, const struct watching *watching,
                             struct observation *observation)
 {
@@ -52,7 +62,7 @@ static void find_home_files(struct host *host, const struct watching *watching,
         if (home && !touch->error && touch->kind == TOUCH_READ &&
             starts_with(touch->path, hidden) && !strstr(base_name(touch->path), ".so") &&
             !is_directory(touch->path) && observation->home_files.count < MOST_KEPT &&
-            !list_has(&observation->home_files, touch->path))
+            !list_has(&observation->home_files, touch->path) && was_there_before(watching, touch))
             LIST_ADD(host->arena, observation->home_files, touch->path);
 }
 
@@ -91,8 +101,12 @@ void examine_outcome(struct host *host, const char *library, const struct watchi
         return;
     observation->method = watching->method;
     observation->tracing_fault = fault_of(host->arena, watching->tracing_error);
+    /* If only a link to it were moved away, ldconfig would make that anew. */
+    if (outcome->crashed_in && path_exists(outcome->crashed_in))
+        outcome->crashed_in = real_path(host->arena, outcome->crashed_in);
     find_stray_libraries(host, watching, observation);
     find_refusals(host, library ? resolve_library(host, library) : NULL, watching, observation);
+    find_named_files(host, library ? resolve_library(host, library) : NULL, watching, outcome);
     find_home_files(host, watching, observation);
     find_path_lists(host, watching, observation);
 }

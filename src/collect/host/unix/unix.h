@@ -100,6 +100,8 @@ struct missing_library look_for_missed(struct library_search *search, const char
 /* The parts of examine_outcome(). */
 void find_refusals(struct host *host, const char *library, const struct watching *watching,
                    struct observation *observation);
+void find_named_files(struct host *host, const char *library, const struct watching *watching,
+                      struct outcome *outcome);
 void find_stray_libraries(struct host *host, const struct watching *watching,
                           struct observation *observation);
 

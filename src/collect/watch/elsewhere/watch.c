@@ -3,7 +3,8 @@
 
 #include <errno.h>
 
-void watch_this_process(int channel)
+void watch_this_process(int channel, const char *hidden)
 {
+    (void)hidden;
     send_method(channel, WATCH_NOTHING, ENOSYS);
 }

@@ -89,15 +89,36 @@ static struct system_call decode(const union registers *registers, const struct 
     return call;
 }
 
-struct system_call read_system_call(pid_t task)
+/* NULL if they cannot be read. */
+static const struct layout *read_registers(pid_t task, union registers *registers)
 {
-    union registers registers = {0};
-    struct iovec room = {&registers, sizeof registers};
+    struct iovec room = {registers, sizeof *registers};
     if (ptrace(PTRACE_GETREGSET, task, (long)NT_PRSTATUS, &room) == 0)
         for (const struct layout *layout = layouts; layout->size; layout++)
             if (layout->size == room.iov_len)
-                return decode(&registers, layout);
-    return (struct system_call){0};
+                return layout;
+    return NULL;
+}
+
+struct system_call read_system_call(pid_t task)
+{
+    union registers registers = {0};
+    const struct layout *layout = read_registers(task, &registers);
+    return layout ? decode(&registers, layout) : (struct system_call){0};
+}
+
+bool fail_system_call(pid_t task, int error)
+{
+    union registers registers = {0};
+    const struct layout *layout = read_registers(task, &registers);
+    if (!layout)
+        return false;
+    if (layout->is_wide)
+        registers.wide[layout->result] = (uint64_t)-error;
+    else
+        registers.narrow[layout->result] = (uint32_t)-error;
+    struct iovec filled = {&registers, layout->size};
+    return ptrace(PTRACE_SETREGSET, task, (long)NT_PRSTATUS, &filled) == 0;
 }
 
 bool read_task_string(pid_t task, uint64_t address, char *out, size_t size)

@@ -25,6 +25,8 @@ struct system_call {
 bool knows_this_processor(void);
 /* The shape and arguments hold as the call is entered, and the result as it is left. */
 struct system_call read_system_call(pid_t task);
+/* Makes the call that is being left return this errno. Returns whether it could. */
+bool fail_system_call(pid_t task, int error);
 /* Up to `size` bytes, or to a NUL. Returns whether it came to one. */
 bool read_task_string(pid_t task, uint64_t address, char *out, size_t size);
 

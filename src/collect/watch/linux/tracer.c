@@ -1,5 +1,6 @@
 #include "tracer.h"
 
+#include "clinfo/os.h"
 #include "registers.h"
 
 #include <errno.h>
@@ -163,6 +164,10 @@ static void leave_call(const struct tracer *tracer, struct task *task)
             return;
     } else if (call->shape == CALL_OPEN || call->shape == CALL_OPEN_HOW) {
         touch.kind = kind_of_open(call->arguments[1]);
+        /* The descriptor stays open, which costs a short-lived worker nothing. */
+        if (tracer->hidden && !touch.error && same_file(task->path, tracer->hidden) &&
+            fail_system_call(task->id, ENOENT))
+            touch.error = ENOENT;
         task->opened = touch.error ? -1 : (int)result;
         memcpy(task->opened_path, task->path, strlen(task->path) + 1);
     } else {

@@ -4,9 +4,10 @@
 
 #include "calls.h"
 
-/* Starts with the channel set. */
+/* Starts with the first two set. */
 struct tracer {
-    int channel; /* gets what they touch, and the libraries of the first */
+    int channel;        /* gets what they touch, and the libraries of the first */
+    const char *hidden; /* a file that they are told is not there, or NULL */
     pid_t first;
     struct task *tasks;
 };

@@ -37,9 +37,9 @@ static _Noreturn void end_likewise(int status)
     _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
 }
 
-void watch_this_process(int channel)
+void watch_this_process(int channel, const char *hidden)
 {
-    struct tracer tracer = {.channel = channel};
+    struct tracer tracer = {.channel = channel, .hidden = hidden};
     dl_iterate_phdr(send_loaded_library, &channel);
     int denial = tracing_denial();
     pid_t child = denial ? -1 : fork_traced(&tracer);

@@ -22,7 +22,12 @@ void add_notes(struct consultation *consultation);
 void follow_driver(struct consultation *consultation, struct driver_case *driver,
                    const char *library, struct draft *first);
 
+/* Each round with a driver that hangs costs a wait, so its first changes are asked for early. */
+void ask_ahead_of_hangs(struct consultation *consultation);
+
 /* library.c */
+bool is_part_of_c_library(const char *path);
+bool is_its_library(const struct driver_case *driver, const char *path);
 /* For a file that is foreign, damaged or unreadable. */
 struct draft *explain_bad_binary(struct consultation *consultation, struct driver_case *driver);
 /* For an outcome that did not get as far as looking for hardware. */
@@ -57,7 +62,19 @@ struct draft *guess_cause(struct consultation *consultation, struct driver_case 
 /* For any output that has a known line. */
 struct draft *explain_message(struct consultation *consultation, const char *output);
 
+/* crashes.c */
+/* The library in which it crashed, if that is not the driver's own; or NULL. */
+const char *foreign_crash_site(const struct driver_case *driver, const struct outcome *outcome);
+/* For the draft of a driver that stops every program. */
+void offer_setting_aside(struct consultation *consultation, struct draft *draft,
+                         const struct driver_case *driver);
+
+/* compiler.c */
+struct draft *explain_named_file(struct consultation *consultation, const struct outcome *outcome);
+
 /* limits.c */
+/* A driver whose build or kernel ran out of time is not searched, as each try would do so too. */
+void check_slowness(struct consultation *consultation);
 /* A guess, where a limit that cannot be lifted may be what stops the driver. */
 struct draft *suspect_limits(struct consultation *consultation, const struct driver_case *driver);
 bool has_short_timeout(const struct machine *machine);

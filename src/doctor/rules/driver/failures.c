@@ -85,8 +85,6 @@ static void part_drivers(struct consultation *consultation, struct draft *draft,
     try_remedy(consultation, draft);
 }
 
-/* Setting a driver aside is a fix only if that frees another, and if it is the driver that is at
- * fault. */
 static void advise_on_death(struct consultation *consultation, struct draft *draft,
                             const struct driver_case *driver, const struct failure *failure)
 {
@@ -99,11 +97,8 @@ static void advise_on_death(struct consultation *consultation, struct draft *dra
                failure->kind == FAILURE_TIMEOUT ? " with a longer --timeout" : "");
         return;
     }
-    if (!driver || consultation->usable <= driver->usable)
-        return;
-    advise(draft, "reinstall or upgrade that driver; until then, set it aside, so that the "
-                  "others can be used");
-    set_aside(consultation, draft, driver);
+    if (driver)
+        offer_setting_aside(consultation, draft, driver);
 }
 
 static void advise_on_build(struct draft *draft, const struct failure *failure)
@@ -125,6 +120,9 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
     const struct seen_device *device = device_at(&consultation->now, failure->place);
     add_evidence(draft, "library: %s", failure->library);
     add_evidence(draft, "%s", failure_event(draft->arena, failure));
+    if (failure->crashed_in &&
+        strcmp(last_part(failure->crashed_in), last_part(failure->library)) != 0)
+        add_evidence(draft, "the crash is in %s", failure->crashed_in);
     if (failure->detail)
         add_evidence(draft, "%s%s", is_build(failure) ? "build log:\n" : "", failure->detail);
     quote_output(draft, "printed", consultation->now.messages);
@@ -152,11 +150,19 @@ static void explain_failed_kernel(struct consultation *consultation,
                                   const struct seen_device *device)
 {
     bool at_build = starts_with(device->kernel_remark, "clBuildProgram");
+    enum finding_id id = device->timed_out ? F_DRIVER_HANGS
+                         : at_build        ? F_KERNEL_BUILD_FAILS
+                                           : F_KERNEL_RUN_FAILS;
     struct draft *draft =
-        add_draft(consultation, at_build ? F_KERNEL_BUILD_FAILS : F_KERNEL_RUN_FAILS, BROKEN,
-                  "device %u:%u, %s, is listed, but cannot %s a small kernel", device->platform,
-                  device->number, device->name, at_build ? "compile" : "correctly run");
+        add_draft(consultation, id, BROKEN, "device %u:%u, %s, is listed, but %s a small kernel",
+                  device->platform, device->number, device->name,
+                  device->timed_out ? "ran out of time with"
+                  : at_build        ? "cannot compile"
+                                    : "cannot correctly run");
     add_evidence(draft, "%s", device->kernel_remark);
+    const char *site = consultation->kernel_run ? consultation->kernel_run->crashed_in : NULL;
+    if (site && driver && !is_its_library(driver, site))
+        add_evidence(draft, "the crash is in %s", site);
     quote_output(draft, "printed",
                  consultation->kernel_run ? consultation->kernel_run->messages : NULL);
     if (driver) {
@@ -166,7 +172,10 @@ static void explain_failed_kernel(struct consultation *consultation,
     }
     weigh_lost_device(consultation, draft, device);
     draft->is_guess = true;
-    advise(draft, "reinstall or upgrade the driver; clinfo --self-test tries more kernels");
+    advise(draft, device->timed_out
+                      ? "try again when the device is idle, with a longer --timeout; if it never "
+                        "finishes, see the kernel's log, and upgrade the driver"
+                      : "reinstall or upgrade the driver; clinfo --self-test tries more kernels");
 }
 
 static void check_driver(struct consultation *consultation, struct driver_case *driver)

@@ -8,17 +8,17 @@ typedef LIST(struct draft *) step_list;
 
 /* The likeliest and cheapest first. */
 static struct draft *(*const changes[])(struct search *) = {
-    try_more_time,        try_without_limits, try_other_folders, try_switches,
-    try_nearby_libraries, try_path_entries,   try_system_copies, try_known_variables,
-    try_bisecting,        try_other_home,     try_its_own_advice};
+    try_more_time,        try_without_limits,     try_other_folders,  try_switches,
+    try_nearby_libraries, try_path_entries,       try_system_copies,  try_known_variables,
+    try_bisecting,        try_without_home_files, try_its_own_advice, try_without_crash_site};
 
 /* All kinds of change are asked for at once, but one counts only when those above it have failed.
  */
 static struct draft *next_step(struct search *search)
 {
     size_t unanswered = search->consultation->unanswered;
-    /* The linker has said it all. */
-    if (search->outcome->load.code == LOAD_EXECUTABLE_STACK)
+    /* The linker has said it all; or each try would take as long. */
+    if (search->outcome->load.code == LOAD_EXECUTABLE_STACK || search->outcome->too_slow)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         struct draft *step = changes[i](search);
@@ -52,9 +52,15 @@ static bool has_arrived(const struct search *search)
 static bool look(struct search *search)
 {
     search->outcome = outcome_in(search->consultation, search->alone);
-    if (search->outcome && search->alone.depth == DEPTH_LIST && has_arrived(search)) {
-        search->alone.depth = DEPTH_KERNEL;
-        search->outcome = outcome_in(search->consultation, search->alone);
+    if (!search->outcome || search->alone.depth != DEPTH_LIST || !has_arrived(search))
+        return search->outcome;
+    struct experiment deeper = search->alone;
+    deeper.depth = DEPTH_KERNEL;
+    const struct experiment *ran = ask_for(search->consultation, deeper);
+    /* A kernel that there was no time for takes nothing from the change that brought its device. */
+    if (!ran || !(ran->fault.code || ran->outcome.too_slow)) {
+        search->alone = deeper;
+        search->outcome = ran ? &ran->outcome : NULL;
     }
     return search->outcome;
 }
@@ -188,6 +194,26 @@ static enum interest interest_in(const struct consultation *consultation,
         (!system->shows_hardware && (!consultation->usable || comes_with_its_board)))
         return WORTH_SEARCHING;
     return family->vendor && gpus ? WORTH_WATCHING : NO_INTEREST;
+}
+
+void ask_ahead_of_hangs(struct consultation *consultation)
+{
+    static const struct outcome hang = {
+        .timed_out = true, .load = {.subject = "", .text = ""}, .messages = ""};
+    EACH(driver, consultation->drivers) {
+        bool hung = driver->failure
+                        ? driver->failure->kind == FAILURE_TIMEOUT && !driver->failure->beside
+                        : driver->failed_device && driver->failed_device->timed_out;
+        if (!hung || driver->explained || driver->first_alike || consultation->machine->windows ||
+            interest_in(consultation, driver) != WORTH_SEARCHING)
+            continue;
+        struct search search = start_search(consultation, driver, library_to_try(driver));
+        size_t unanswered = consultation->unanswered;
+        ask_for(consultation, search.alone);
+        search.outcome = &hang;
+        if (consultation->unanswered > unanswered)
+            next_step(&search);
+    }
 }
 
 void follow_drivers(struct consultation *consultation)

@@ -32,6 +32,7 @@ void run_kernels(struct consultation *consultation)
             continue;
         device->kernel_state = same->kernel_state;
         device->kernel_remark = same->kernel_remark;
+        device->timed_out = same->timed_out;
         device->usable = same->kernel_state != KERNEL_FAILED;
     }
     consultation->kernel_run = ran;

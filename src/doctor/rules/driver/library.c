@@ -3,6 +3,20 @@
 
 #include <string.h>
 
+bool is_its_library(const struct driver_case *driver, const char *path)
+{
+    const struct driver *facts = driver->facts;
+    return equal_texts(path, facts->file.library) || equal_texts(path, facts->path) ||
+           equal_texts(path, facts->real_path);
+}
+
+bool is_part_of_c_library(const char *path)
+{
+    const char *name = last_part(path);
+    return has_word("libc.so.6 libm.so.6 libpthread.so.0 libdl.so.2 librt.so.1", name) ||
+           starts_with(name, "ld-linux");
+}
+
 static struct draft *add_library_draft(struct consultation *consultation, enum finding_id id,
                                        const struct driver_case *driver, const char *complaint)
 {
@@ -145,7 +159,13 @@ static struct draft *explain_load_error(struct consultation *consultation,
                                         const struct load_error *error)
 {
     struct draft *draft;
-    if (error->code == LOAD_VERSION_MISSING) {
+    if (error->code == LOAD_VERSION_MISSING &&
+        (is_part_of_c_library(error->subject) || strstr(error->text, "`GLIBC_"))) {
+        draft = add_library_draft(consultation, F_LIBRARY_DEPENDENCY_TOO_OLD, driver,
+                                  "is built for a newer C library than this program runs with");
+        advise(draft, "install a build of the driver that is made for this system, or run programs "
+                      "that come from the same source as the driver; leave the C library as it is");
+    } else if (error->code == LOAD_VERSION_MISSING) {
         draft =
             add_library_draft(consultation, F_LIBRARY_DEPENDENCY_TOO_OLD, driver,
                               "needs a newer version of a library than the one that is picked up");

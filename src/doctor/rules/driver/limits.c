@@ -46,6 +46,29 @@ struct draft *try_more_time(struct search *search)
     return draft;
 }
 
+void check_slowness(struct consultation *consultation)
+{
+    struct draft *draft = NULL;
+    EACH(driver, consultation->drivers) {
+        const struct seen_device *device = driver->failed_device;
+        bool in_listing = was_too_slow(driver->failure);
+        if (!in_listing && !(device && device->timed_out && consultation->kernel_run->too_slow))
+            continue;
+        if (!draft)
+            draft = add_draft(consultation, F_TIMEOUT_TOO_SHORT, FATAL,
+                              "time ran out while a small kernel was still being compiled or run");
+        add_evidence(draft, "%s: %s", driver_title(driver),
+                     in_listing ? failure_event(draft->arena, driver->failure)
+                                : device->kernel_remark);
+        advise(draft,
+               "allow more time, with --timeout or CLINFO_TIMEOUT, when the machine is idle; "
+               "only if no time is enough, upgrade the driver");
+        concerns(consultation, draft, driver);
+        draft->settles = draft->blocked;
+        driver->explained = true;
+    }
+}
+
 static void list_limits(struct draft *draft, const struct machine *machine)
 {
     EACH(limit, machine->limits)
@@ -137,26 +160,4 @@ struct draft *try_other_folders(struct search *search)
         }
     }
     return found;
-}
-
-struct draft *try_other_home(struct search *search)
-{
-    enum { MOST_NAMED = 6 };
-    const string_list *files = &search->outcome->observation.home_files;
-    action_list change = one_action(search->arena, empty_folder_for(search, "HOME"));
-    if (!files->count || find_action(&search->alone.actions, ACTION_USE_EMPTY_FOLDER, NULL) ||
-        !better_with(search, change))
-        return NULL;
-    struct draft *draft = add_step(search, F_HOME_FILE_BREAKS_DRIVER,
-                                   "a setting or a cache in the home folder breaks the driver");
-    for (size_t i = 0; i < files->count && i < MOST_NAMED; i++)
-        add_evidence(draft, "it reads %s", files->items[i]);
-    advise(draft, "move %s away; the driver was tried with an empty home folder",
-           files->count == 1 ? "that file" : "those files");
-    if (files->count == 1)
-        add_action(draft, (struct action){ACTION_SET_ASIDE, .subject = files->items[0],
-                                          .kept_as = arena_printf(search->arena, "%s.disabled",
-                                                                  files->items[0])});
-    draft->staging = change;
-    return draft;
 }

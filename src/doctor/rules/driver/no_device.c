@@ -51,8 +51,14 @@ static void explain_idle(struct consultation *consultation, struct driver_case *
 
 static void advise_cpu_driver(struct consultation *consultation)
 {
+    bool one_fails = false;
+    EACH(driver, consultation->drivers)
+        one_fails |=
+            is_registered(driver) &&
+            (driver->failure || (driver->alone && driver->alone->stage < STAGE_NO_PLATFORM));
     struct draft *draft = add_draft(consultation, F_DRIVER_NOT_INSTALLED, FATAL,
-                                    "no OpenCL driver for this machine is installed");
+                                    one_fails ? "none of the installed OpenCL drivers works here"
+                                              : "no OpenCL driver for this machine is installed");
     add_evidence(draft, "no GPU that has an OpenCL driver was found, and no driver for the CPU");
     advise(draft, "install PoCL, which runs OpenCL on the CPU");
     if (consultation->machine->system.container && !consultation->machine->system.shows_hardware)

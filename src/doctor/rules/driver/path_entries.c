@@ -115,7 +115,8 @@ struct draft *try_system_copies(struct search *search)
 {
     size_t tried = 0;
     EACH(library, search->outcome->observation.libraries) {
-        if (!library->system_copy || starts_with(last_part(library->path), "libOpenCL.so") ||
+        if (!library->system_copy || is_part_of_c_library(library->path) ||
+            starts_with(last_part(library->path), "libOpenCL.so") ||
             strcmp(last_part(library->path), last_part(search->library)) == 0 ||
             ++tried > MOST_COPIES_TRIED)
             continue;

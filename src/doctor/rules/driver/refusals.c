@@ -88,6 +88,11 @@ void add_observation(struct draft *draft, const struct outcome *outcome, const c
             !starts_with(last_part(stray->path), "libjson-c.") &&
             listed++ < 2 * (size_t)MOST_LISTED)
             add_evidence(draft, "%s", origin_text(draft->arena, stray));
+    EACH(file, observation->named_files)
+        if (!file->found_in)
+            add_evidence(draft, "%s is in none of the usual places%s%s", file->name,
+                         file->sought_at ? "; the driver looks for it as " : "",
+                         file->sought_at ? file->sought_at : "");
     if (observation->tracing_fault.code)
         add_evidence(draft, "ptrace is denied here (%s), so what the driver opens was not seen",
                      observation->tracing_fault.text);

@@ -28,7 +28,8 @@ struct draft *add_step(struct search *search, enum finding_id id, const char *su
 struct draft *try_more_time(struct search *search);
 struct draft *try_without_limits(struct search *search);
 struct draft *try_other_folders(struct search *search);
-struct draft *try_other_home(struct search *search);
+struct draft *try_without_home_files(struct search *search);
+struct draft *try_without_crash_site(struct search *search);
 struct draft *try_switches(struct search *search);
 struct draft *try_its_own_advice(struct search *search);
 struct draft *try_nearby_libraries(struct search *search);

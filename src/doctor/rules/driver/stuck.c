@@ -88,6 +88,8 @@ void add_case_evidence(struct consultation *consultation, struct draft *draft,
                  : stuck && stuck->failure          ? stuck->failure
                  : stuck && !stuck->platforms.count ? state_alone(arena, stuck)
                                                     : driver_state(consultation, driver));
+    if (foreign_crash_site(driver, stuck))
+        add_evidence(draft, "the crash is in %s", stuck->crashed_in);
     if (driver->facts->version)
         add_evidence(draft, "the driver's version is %s", driver->facts->version);
     if (!stuck) {
@@ -135,8 +137,21 @@ static struct draft *close_case(struct consultation *consultation, struct driver
         draft->impact = FATAL;
     else if (has_spare && draft->impact == FATAL && !(draft->blocked & consultation->unserved))
         draft->impact = BROKEN;
+    if (draft->stops_programs && draft->id != F_RESOURCE_LIMIT && draft->finding.advice &&
+        !driver->failure->beside)
+        offer_setting_aside(consultation, draft, driver);
     driver->explained = true;
     return draft;
+}
+
+/* A crash inside a library that did load is not explained by another that is missing. */
+static const struct refusal *likeliest_refusal(const struct driver_case *driver, int *weight)
+{
+    const struct refusal *refusal = weightiest_refusal(driver->stuck, weight);
+    if (!refusal || !refusal->is_library || !foreign_crash_site(driver, driver->stuck))
+        return refusal;
+    *weight = 0;
+    return NULL;
 }
 
 /* Without ptrace, the linker's own searches are seen only if it is asked to tell of them. */
@@ -196,15 +211,17 @@ static struct draft *explain_for_sure(struct consultation *consultation, struct 
         return NULL;
     see_linker_too(consultation, driver);
     int weight = 0;
-    const struct refusal *refusal = weightiest_refusal(driver->stuck, &weight);
+    const struct refusal *refusal = likeliest_refusal(driver, &weight);
     bool clear = is_clear(consultation, driver, refusal, weight);
     if (!(clear && refusal->is_node))
+        draft = explain_named_file(consultation, driver->stuck);
+    if (!draft && !(clear && refusal->is_node))
         draft = explain_message(consultation, all_it_said(consultation, driver));
     if (!draft && clear)
         draft = explain_refusal(consultation, driver, refusal, weight);
     /* What it was not seen to look for counts only when it has shown nothing else. */
     if (!draft && matters && driver->facts->missing_at_run_time.count && weight < WEIGHT_LIKELY &&
-        !complaint_of(consultation, driver))
+        !complaint_of(consultation, driver) && !foreign_crash_site(driver, stuck))
         draft = explain_missing(consultation, driver, &driver->facts->missing_at_run_time);
     return close_case(consultation, driver, draft);
 }
@@ -221,7 +238,7 @@ struct draft *guess_cause(struct consultation *consultation, struct driver_case 
     if (!driver->stuck || driver->explained)
         return NULL;
     int weight = 0;
-    const struct refusal *refusal = weightiest_refusal(driver->stuck, &weight);
+    const struct refusal *refusal = likeliest_refusal(driver, &weight);
     bool lacks_hardware =
         refusal && refusal->is_node && refusal->fault.code == FAULT_MISSING && !refusal->went_on;
     /* Known drivers look for many optional files, and a crash has more causes than a missing file.

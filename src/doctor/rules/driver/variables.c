@@ -98,8 +98,9 @@ struct draft *try_bisecting(struct search *search)
     size_t unanswered = search->consultation->unanswered;
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         struct range range = starts[i];
-        /* The halves are a last resort, once the first two are known not to help. */
-        if (i == 2 && search->consultation->unanswered > unanswered)
+        /* The halves are a last resort, once the first two are known not to help. For a driver
+         * that hangs, another round costs more than they do. */
+        if (i == 2 && !search->outcome->timed_out && search->consultation->unanswered > unanswered)
             break;
         if (range.to > range.from && helps_from(&range, range.from))
             return narrow(range);
