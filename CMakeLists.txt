@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(clinfo-ng VERSION 1.1.0 LANGUAGES C)
+project(clinfo-ng VERSION 1.2.0 LANGUAGES C)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(CLINFO_WERROR "Treat warnings as errors" OFF)
