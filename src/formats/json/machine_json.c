@@ -33,6 +33,13 @@ SHAPE(folder_shape, TEXT_FIELD("variable", variable), TEXT_FIELD("path", path),
       OBJECT_FIELD("fault", fault, fault_shape));
 #undef STRUCT
 
+#define STRUCT struct action
+SHAPE(edit_shape, OPTIONAL_NAME_FIELD("kind", kind, action_kind_names),
+      MAYBE_TEXT_FIELD("path", subject), MAYBE_TEXT_FIELD("library", value),
+      MAYBE_TEXT_FIELD("kept_as", kept_as), MAYBE_TEXT_FIELD("missing_directory", new_folder),
+      BOOL_FIELD("needs_root", needs_root), BOOL_FIELD("is_read_only", is_read_only));
+#undef STRUCT
+
 #define STRUCT struct loader_facts
 SHAPE(loader_shape, MAYBE_TEXT_FIELD("path", path), NAME_FIELD("kind", kind, loader_kinds),
       TEXT_FIELD("default_directory", default_directory),
