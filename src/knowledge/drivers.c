@@ -1,6 +1,5 @@
 /* The drivers that are known by name, and where they are installed. */
 #include "clinfo/knowledge.h"
-#include "clinfo/os.h"
 
 #include <string.h>
 
@@ -132,9 +131,9 @@ enum family family_of(struct arena *arena, const char *path)
             return family;
         string_list patterns = split(arena, families[family].libraries, " ");
         EACH(pattern, patterns)
-            if (matches_pattern(*pattern, base_name(path)) ||
-                (strncmp(*pattern, base_name(path), strcspn(*pattern, "*.")) == 0 &&
-                 is_other_soname(arena, *pattern, base_name(path))))
+            if (matches_pattern(*pattern, last_part(path)) ||
+                (strncmp(*pattern, last_part(path), strcspn(*pattern, "*.")) == 0 &&
+                 is_other_soname(arena, *pattern, last_part(path))))
                 return family;
     }
     return FAMILY_OTHER;
