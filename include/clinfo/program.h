@@ -7,6 +7,13 @@
 #include "clinfo/calls.h"
 #include "clinfo/machine.h"
 
+/* What a program's own lines tell of. A redacted report keeps this, and not the lines. */
+struct said_topics {
+    bool trouble;
+    bool giving_up;
+    bool indecision;
+};
+
 struct command_run {
     int status;         /* as a shell gives it */
     const char *signal; /* in words, or NULL */
@@ -16,6 +23,7 @@ struct command_run {
     unsigned processes;
     struct calls *calls; /* or NULL */
     string_list said;    /* the lines of its own output about OpenCL or the device, in order */
+    struct said_topics said_topics;
     struct fault tracing_fault; /* why none of its processes could send notices */
     string_list unwatched; /* programs that ran without our library, so that only /proc was read */
     /* Only in reports of 1.1.0. */

@@ -18,7 +18,8 @@ const struct scheduler *scheduler_named(const char *name);
 
 bool chooses_gpus(const char *variable);
 bool chooses_gpus_of(const char *variable, enum gpu_vendor vendor);
-/* A new list: `environment`, but with those variables as `job` has them. */
+/* A new list: `environment`, but with those variables as `job` has them. They are copies, as
+ * dropping rights wipes this shell's. */
 string_list with_gpus_of(struct arena *arena, const string_list *environment,
                          const string_list *job);
 /* Of such a variable's value, which may be NULL. */

@@ -72,7 +72,7 @@ string_list with_gpus_of(struct arena *arena, const string_list *environment,
             LIST_ADD(arena, kept, *entry);
     EACH(entry, *job)
         if (chooses_gpus(arena_copy_n(arena, *entry, strcspn(*entry, "="))))
-            LIST_ADD(arena, kept, *entry);
+            LIST_ADD(arena, kept, arena_copy(arena, *entry));
     return kept;
 }
 

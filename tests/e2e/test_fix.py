@@ -98,10 +98,6 @@ class NeverWorse(DoctorTest):
         self.assertIn("Nothing to change", self.fix("--timeout", "0.2", status=1))
         self.assertEqual(self.snapshot(), before)
 
-    def test_the_only_driver_is_not_set_aside(self):
-        self.add("bad", "on load segfault\n" + ODROID)
-        self.assertEqual(self.finds("driver-crashes"), [])
-
     def add_rivals(self, faults=""):
         """The second driver takes the first away, but only when it is really registered."""
         self.add("cpu", f"{faults}on clIcdGetPlatformIDsKHR shuns {self.icd('mali')}\n{CPU}")

@@ -261,5 +261,5 @@ class Words(_Alone):
             "gpu[0] = 1;",
         ]
         words = [word for line in lines for word in ("say", line)]
-        said = self.run_of(self.program, *LIST, *words)["said"]
+        said = self.run_of(self.program, *LIST, *words, status=1)["said"]
         self.assertEqual(said, ["1 devices", "insufficient memory"])

@@ -5,11 +5,11 @@
 __attribute__((constructor)) static void crash(void)
 {
     const char *way = getenv("CRASH");
-    char *volatile nowhere = NULL;
+    volatile char *volatile nowhere = NULL;
     if (!way || strcmp(way, "store") == 0)
         *nowhere = 1; /* NOLINT(*NullDereference) */
     else if (strcmp(way, "in-libc") == 0)
-        exit((int)strlen(nowhere)); /* NOLINT(*NonNullParamChecker) */
+        exit((int)strlen((const char *)nowhere)); /* NOLINT(*NonNullParamChecker) */
     else if (strcmp(way, "abort") == 0)
         abort();
 }

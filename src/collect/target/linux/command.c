@@ -1,5 +1,5 @@
 /* Runs a command to its end, and watches it meanwhile. */
-#include "job.h"
+#include "relay.h"
 #include "watched.h"
 
 #include <errno.h>
@@ -44,26 +44,26 @@ static pid_t start(const struct target_choice *choice, const string_list *enviro
 }
 
 /* Returns whether any process is left. */
-static bool reap(struct watch *watch, struct job *job, int listener)
+static bool reap(struct watch *watch, struct relay *relay, int listener)
 {
     int status = 0;
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {
         if (WIFSTOPPED(status)) {
-            if (pid == job->command)
-                stop_likewise(job, WSTOPSIG(status));
+            if (pid == relay->command)
+                stop_likewise(relay, WSTOPSIG(status));
             continue;
         }
         take_notices(watch, listener); /* its last ones */
-        if (pid == job->witness)
-            job->witness = 0;
-        if (pid == job->command) {
+        if (pid == relay->witness)
+            relay->witness = 0;
+        if (pid == relay->command) {
             struct command_run *run = watch->run;
             run->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
             run->signal = WIFSIGNALED(status) ? signal_text(watch->arena, WTERMSIG(status)) : NULL;
-            end_job(job);
-            take_signals(job); /* the Ctrl-C that ended it may not have been taken yet */
-            run->interrupted = job->requests_to_end;
+            end_relay(relay);
+            take_signals(relay); /* the Ctrl-C that ended it may not have been taken yet */
+            run->interrupted = relay->requests_to_end;
         }
         struct watched *process = watched_with(watch, pid);
         if (process)
@@ -72,21 +72,21 @@ static bool reap(struct watch *watch, struct job *job, int listener)
     return pid == 0;
 }
 
-static void watch_to_the_end(struct watch *watch, struct job *job, int listener)
+static void watch_to_the_end(struct watch *watch, struct relay *relay, int listener)
 {
-    struct pollfd files[] = {{job->signals, POLLIN, 0}, {listener, POLLIN, 0}};
+    struct pollfd files[] = {{relay->signals, POLLIN, 0}, {listener, POLLIN, 0}};
     double next_poll = 0;
     double deadline = 0;
     unsigned allowed_requests = 1;
     for (bool any_left = true; any_left;) {
         double now = monotonic_seconds();
-        if (!job->command && !deadline) {
+        if (!relay->command && !deadline) {
             deadline = now + orphans_grace;
-            allowed_requests = job->requests_to_end;
+            allowed_requests = relay->requests_to_end;
         }
-        if (job->requests_to_end > allowed_requests || (deadline && now > deadline)) {
+        if (relay->requests_to_end > allowed_requests || (deadline && now > deadline)) {
             watch->run->left_running = true;
-            watch->run->still_running = job->command;
+            watch->run->still_running = relay->command;
             return;
         }
         if (now >= next_poll) {
@@ -101,9 +101,9 @@ static void watch_to_the_end(struct watch *watch, struct job *job, int listener)
             next_poll = soon < next_poll ? soon : next_poll;
         }
         if (files[0].revents) {
-            take_signals(job);
-            watch->run->interrupted |= job->command && job->requests_to_end;
-            any_left = reap(watch, job, listener);
+            take_signals(relay);
+            watch->run->interrupted |= relay->command && relay->requests_to_end;
+            any_left = reap(watch, relay, listener);
         }
     }
 }
@@ -111,8 +111,8 @@ static void watch_to_the_end(struct watch *watch, struct job *job, int listener)
 /* Returns errno if it could not be started. */
 static int run(struct host *host, const struct target_choice *choice, struct watch *watch)
 {
-    struct job job;
-    if (!open_job(&job))
+    struct relay relay;
+    if (!open_relay(&relay))
         return errno;
     string_list environment = host->environment;
     int listener = -1;
@@ -123,19 +123,19 @@ static int run(struct host *host, const struct target_choice *choice, struct wat
     }
     /* Orphans come to this process, so none is missed however soon its parent ends. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    pid_t command = start(choice, &environment, &job.mask);
+    pid_t command = start(choice, &environment, &relay.mask);
     int error = command < 0 ? errno : 0;
     if (!error) {
         add_process(watch, command, NULL)->next_program = choice->command[0];
-        start_job(&job, command);
-        watch->witness = job.witness;
+        start_relay(&relay, command);
+        watch->witness = relay.witness;
         watch->newest_polled = command;
-        watch_to_the_end(watch, &job, listener);
+        watch_to_the_end(watch, &relay, listener);
     }
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     if (listener >= 0)
         close(listener);
-    close_job(&job);
+    close_relay(&relay);
     return error;
 }
 

@@ -53,3 +53,30 @@ void keep_said(struct arena *arena, string_list *lines, const char *line)
     text_free(&plain);
     arena_free(&scratch);
 }
+
+struct said_topics topics_of(const string_list *lines)
+{
+    /* Narrower than trouble, as a list of a device's features has "no" and "error" too. */
+    static const char *const giving_up[] = {"not available", "unavailable",
+                                            "disabled",      "disabling",
+                                            "no suitable",   "no usable",
+                                            "no valid",      "no compatible",
+                                            "no supported",  "no matching",
+                                            "insufficient",  "not enough",
+                                            "discard",       "falling back",
+                                            "fall back",     "fallback",
+                                            "unsupported",   "not support",
+                                            "unable to",     "failed",
+                                            "skipping",      "blacklist",
+                                            "cannot",        "could not",
+                                            "too old",       NULL};
+    static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
+                                             "specify",       "select a", NULL};
+    struct said_topics topics = {0};
+    EACH(line, *lines) {
+        topics.trouble |= tells_of_trouble(*line);
+        topics.giving_up |= line_has_any(*line, giving_up);
+        topics.indecision |= line_has_any(*line, indecision);
+    }
+    return topics;
+}

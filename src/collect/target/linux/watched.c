@@ -213,6 +213,7 @@ void choose_process(struct watch *watch, struct target *target)
         if (chosen->said.count)
             watch->run->said = copies_of(watch->arena, &chosen->said);
     }
+    watch->run->said_topics = topics_of(&watch->run->said);
     target->usage.fork_failed = watch->fork_failed;
     keep_in(watch, &watch->furthest, NULL);
     keep_in(watch, &watch->last_failed, NULL);

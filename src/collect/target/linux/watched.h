@@ -44,6 +44,7 @@ struct watch {
 
 /* said.c: adds a line of a program's output. Of too many, the latest that tell of trouble stay. */
 void keep_said(struct arena *arena, string_list *lines, const char *line);
+struct said_topics topics_of(const string_list *lines);
 
 /* watched.c */
 struct watched *watched_with(const struct watch *watch, pid_t pid);

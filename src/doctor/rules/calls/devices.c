@@ -2,37 +2,11 @@
  * then have the reason. */
 #include "story.h"
 
-#include "clinfo/said.h"
-
-static bool has_said(const struct story *story, const char *const *phrases)
-{
-    EACH(line, story->target->run->said)
-        if (line_has_any(*line, phrases))
-            return true;
-    return false;
-}
-
-/* Narrower than tells_of_trouble(), as a list of a device's features has "no" and "error" too. */
 static bool gives_up(const struct story *story)
 {
-    static const char *const phrases[] = {"not available", "unavailable",
-                                          "disabled",      "disabling",
-                                          "no suitable",   "no usable",
-                                          "no valid",      "no compatible",
-                                          "no supported",  "no matching",
-                                          "insufficient",  "not enough",
-                                          "discard",       "falling back",
-                                          "fall back",     "fallback",
-                                          "unsupported",   "not support",
-                                          "unable to",     "failed",
-                                          "skipping",      "blacklist",
-                                          "cannot",        "could not",
-                                          "too old",       NULL};
-    EACH(line, story->target->run->said)
-        if (story->failed && tells_of_trouble(*line))
-            return true;
+    const struct said_topics *topics = &story->target->run->said_topics;
     /* One that has made a queue has taken a device, whatever it says of the others. */
-    return !story->has_queue && has_said(story, phrases);
+    return (story->failed && topics->trouble) || (!story->has_queue && topics->giving_up);
 }
 
 static bool is_gpu(const struct listed_device *device)
@@ -164,8 +138,6 @@ static void explain_cpu(const struct story *story, const struct seen_device *gpu
 
 void check_devices_used(const struct story *story)
 {
-    static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
-                                             "specify",       "select a", NULL};
     const struct process_calls *widest = story->widest;
     const struct seen_device *gpu = working_gpu(story);
     if (story->kernels && !story->used_a_gpu && gpu && !story->calls->had_chosen_devices)
@@ -180,7 +152,7 @@ void check_devices_used(const struct story *story)
     else if (has_error(story->consultation) || !story->consultation->usable)
         return;
     else if (story->failed && !has_context && widest->devices.count > 1 &&
-             has_said(story, indecision))
+             story->target->run->said_topics.indecision)
         explain_refusal_to_choose(story);
     else
         explain_disuse(story, gave_up);

@@ -40,6 +40,8 @@ void quote_its_lines(const struct application *target, struct draft *draft)
     EACH(line, lines)
         if (line_end - line <= MOST_LINES)
             add_evidence(draft, "it said: %s", *line);
+    if (!said->count && target->run->said_topics.trouble)
+        add_evidence(draft, "its own lines tell of trouble; redaction has left them out");
 }
 
 bool offer_device(const struct story *story, struct draft *draft, const char *name)

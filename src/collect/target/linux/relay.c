@@ -1,7 +1,7 @@
 /* A signal that was sent to the whole process group has reached the command already, and one that
  * was sent to clinfo alone has not. The two look the same, so a child in the group, the witness,
  * notes which signals it gets. It also wakes clinfo if only the command is continued. */
-#include "job.h"
+#include "relay.h"
 
 #include "conditions.h"
 
@@ -40,15 +40,15 @@ static sigset_t signals_taken(void)
     return set;
 }
 
-bool open_job(struct job *job)
+bool open_relay(struct relay *relay)
 {
     sigset_t taken = signals_taken();
-    *job = (struct job){.signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK)};
-    if (job->signals < 0)
+    *relay = (struct relay){.signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK)};
+    if (relay->signals < 0)
         return false;
-    job->witnessed = mmap(NULL, sizeof *job->witnessed, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return job->witnessed != MAP_FAILED && sigprocmask(SIG_BLOCK, &taken, &job->mask) == 0;
+    relay->witnessed = mmap(NULL, sizeof *relay->witnessed, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return relay->witnessed != MAP_FAILED && sigprocmask(SIG_BLOCK, &taken, &relay->mask) == 0;
 }
 
 static bool is_stopped(pid_t pid)
@@ -59,31 +59,31 @@ static bool is_stopped(pid_t pid)
     return is;
 }
 
-static _Noreturn void be_witness(const struct job *job, pid_t clinfo)
+static _Noreturn void be_witness(const struct relay *relay, pid_t clinfo)
 {
     sigset_t taken = signals_taken();
     prctl(PR_SET_NAME, "witness"); /* so that `killall clinfo` does not pass for the group's */
     while (getppid() == clinfo) {
         int number = sigtimedwait(&taken, NULL, &(struct timespec){.tv_nsec = 200000000});
         if (number > 0)
-            job->witnessed->by_witness[number] = monotonic_seconds();
-        else if (job->witnessed->clinfo_is_stopped && !is_stopped(job->command))
+            relay->witnessed->by_witness[number] = monotonic_seconds();
+        else if (relay->witnessed->clinfo_is_stopped && !is_stopped(relay->command))
             kill(clinfo, SIGCONT);
     }
     _exit(0);
 }
 
-void start_job(struct job *job, pid_t command)
+void start_relay(struct relay *relay, pid_t command)
 {
     pid_t clinfo = getpid();
-    job->command = command;
+    relay->command = command;
     pid_t witness = fork();
     if (witness == 0)
-        be_witness(job, clinfo);
-    job->witness = witness > 0 ? witness : 0;
+        be_witness(relay, clinfo);
+    relay->witness = witness > 0 ? witness : 0;
 }
 
-static bool went_to_the_group(const struct job *job, const struct signalfd_siginfo *received,
+static bool went_to_the_group(const struct relay *relay, const struct signalfd_siginfo *received,
                               double now)
 {
     /* A terminal signals its foreground group, except that a hangup goes to the session's leader.
@@ -91,7 +91,7 @@ static bool went_to_the_group(const struct job *job, const struct signalfd_sigin
     if (received->ssi_code == SI_KERNEL && received->ssi_signo != SIGALRM)
         return getsid(0) != getpid() ||
                (received->ssi_signo != SIGHUP && received->ssi_signo != SIGCONT);
-    while (job->witnessed->by_witness[received->ssi_signo] < now - same_signal) {
+    while (relay->witnessed->by_witness[received->ssi_signo] < now - same_signal) {
         if (monotonic_seconds() > now + same_signal)
             return false;
         pause_for(same_signal / 50);
@@ -106,51 +106,51 @@ static bool is_ignored(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-void take_signals(struct job *job)
+void take_signals(struct relay *relay)
 {
     struct signalfd_siginfo received;
-    while (read(job->signals, &received, sizeof received) == sizeof received) {
+    while (read(relay->signals, &received, sizeof received) == sizeof received) {
         int number = (int)received.ssi_signo;
         double now = monotonic_seconds();
-        double *last = &job->witnessed->by_clinfo[number];
-        bool is_from_witness = job->witness && (pid_t)received.ssi_pid == job->witness;
+        double *last = &relay->witnessed->by_clinfo[number];
+        bool is_from_witness = relay->witness && (pid_t)received.ssi_pid == relay->witness;
         bool is_echo =
             received.ssi_code != SI_KERNEL && asks_to_end(number) && now - *last < same_signal;
         if (number == SIGCHLD || is_from_witness || is_echo)
             continue;
         *last = now;
-        job->requests_to_end += asks_to_end(number) && !is_ignored(number);
-        if (job->command &&
-            (!went_to_the_group(job, &received, now) || getpgid(job->command) != getpgrp()))
-            kill(job->command, number);
+        relay->requests_to_end += asks_to_end(number) && !is_ignored(number);
+        if (relay->command &&
+            (!went_to_the_group(relay, &received, now) || getpgid(relay->command) != getpgrp()))
+            kill(relay->command, number);
     }
 }
 
-void stop_likewise(struct job *job, int signal_number)
+void stop_likewise(struct relay *relay, int signal_number)
 {
     sigset_t only;
     sigset_t mask;
     sigemptyset(&only);
     sigaddset(&only, signal_number);
-    job->witnessed->clinfo_is_stopped = true;
+    relay->witnessed->clinfo_is_stopped = true;
     kill(getpid(), signal_number);
     sigprocmask(SIG_UNBLOCK, &only, &mask);
     sigprocmask(SIG_SETMASK, &mask, NULL);
-    job->witnessed->clinfo_is_stopped = false;
+    relay->witnessed->clinfo_is_stopped = false;
 }
 
-void end_job(struct job *job)
+void end_relay(struct relay *relay)
 {
-    if (job->witness && kill(job->witness, SIGKILL) == 0)
-        waitpid(job->witness, NULL, 0);
-    job->command = job->witness = 0;
+    if (relay->witness && kill(relay->witness, SIGKILL) == 0)
+        waitpid(relay->witness, NULL, 0);
+    relay->command = relay->witness = 0;
 }
 
-void close_job(struct job *job)
+void close_relay(struct relay *relay)
 {
-    end_job(job);
-    take_signals(job);
-    close(job->signals);
-    munmap(job->witnessed, sizeof *job->witnessed);
-    sigprocmask(SIG_SETMASK, &job->mask, NULL);
+    end_relay(relay);
+    take_signals(relay);
+    close(relay->signals);
+    munmap(relay->witnessed, sizeof *relay->witnessed);
+    sigprocmask(SIG_SETMASK, &relay->mask, NULL);
 }

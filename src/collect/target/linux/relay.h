@@ -1,13 +1,13 @@
 /* Stands between a shell and the command, so that signals, Ctrl-Z and `fg` act on the command as if
  * clinfo were not there. */
-#ifndef CLINFO_TARGET_JOB_H
-#define CLINFO_TARGET_JOB_H
+#ifndef CLINFO_TARGET_RELAY_H
+#define CLINFO_TARGET_RELAY_H
 
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
-struct job {
+struct relay {
     int signals;   /* readable when one waits, SIGCHLD too */
     sigset_t mask; /* as it was, for the command */
     pid_t command; /* 0 once it has ended */
@@ -17,14 +17,14 @@ struct job {
 };
 
 /* Before the command is forked. False with errno set. */
-bool open_job(struct job *job);
-void start_job(struct job *job, pid_t command);
+bool open_relay(struct relay *relay);
+void start_relay(struct relay *relay, pid_t command);
 /* Passes on those that have not reached the command by themselves. */
-void take_signals(struct job *job);
+void take_signals(struct relay *relay);
 /* Stops this process as the command has stopped, until either is continued. */
-void stop_likewise(struct job *job, int signal_number);
+void stop_likewise(struct relay *relay, int signal_number);
 /* The command's first process has ended. */
-void end_job(struct job *job);
-void close_job(struct job *job);
+void end_relay(struct relay *relay);
+void close_relay(struct relay *relay);
 
 #endif
