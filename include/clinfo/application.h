@@ -7,6 +7,7 @@
 #define CLINFO_APPLICATION_H
 
 #include "clinfo/program.h"
+#include "clinfo/request.h"
 
 enum target_kind { TARGET_COMMAND, TARGET_PROCESS, TARGET_USER, TARGET_KIND_COUNT };
 
@@ -122,11 +123,15 @@ action_list groups_lacking(struct arena *arena, const struct application *target
 /* Registers a driver with a loader that has a folder of its own, by a link to the system's file. */
 struct action linking_of(struct arena *arena, const struct loader_view *view, const char *icd_file,
                          const char *library);
-/* Why the report's devices cannot be taken for those that its target gets, or NULL. */
-const char *why_devices_are_not_targets(const struct report *report);
-/* False of a device that a command, all of whose calls were seen, never got. */
-struct chosen;
-bool target_was_given(const struct report *report, const struct chosen *chosen);
+
+/* Enough of a target to name it, and to judge a requirement on its devices. */
+struct target_brief {
+    const char *name;
+    const char *doubt; /* why the report's devices cannot be taken for the target's, or NULL */
+    LIST(struct device_number) not_given; /* to a command, all of whose calls were seen */
+};
+/* NULL if the report is of a shell. */
+struct target_brief *brief_of_target(const struct report *report);
 
 /* Where the user is, as far as that decides which commands can run. */
 struct surroundings {

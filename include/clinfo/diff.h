@@ -53,6 +53,9 @@ struct diff diff_profiles(struct arena *arena, const struct focus *focus, const 
 struct diff diff_reports(struct arena *arena, const struct focus *focus, const struct report *old,
                          const struct report *new);
 bool diff_is_empty(const struct diff *diff);
+/* Neither side has a device. That is no difference, and no pass: a gate whose baseline was saved on
+ * a broken machine would stay green for as long as the machine stays broken. */
+bool diff_has_no_device(const struct diff *diff);
 /* Nothing differs, and enough is known of both sides to say so. */
 bool diff_passes(const struct diff *diff);
 /* Empty if either is NULL. */

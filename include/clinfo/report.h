@@ -192,6 +192,7 @@ struct report {
     struct host_summary *host;       /* the machine at a glance, for people and scripts */
     struct machine *machine;         /* all that the doctor knows */
     struct application *application; /* the command, process or user that was diagnosed */
+    struct target_brief *target;     /* in application.h: what a post keeps of that */
     struct pasted *pasted;           /* what reading pasted text has shown */
     struct runs *runs;               /* results of the self-test and the benchmark */
 };

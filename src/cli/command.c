@@ -129,7 +129,7 @@ static enum status run_mode(struct command *command)
     if (!mode->obtain(command) || !prepare_report(command))
         return STATUS_TROUBLE;
     drop_unmet_failures(command);
-    judge_requirements(command);
+    command->verdict = judge_requirements(command, command->report);
     enum status status = mode->show ? mode->show(command) : STATUS_DONE;
     status = graver(status, done_if(show_results(command)));
     bool found = check_named_devices(command, command->report, command->options->from);

@@ -99,8 +99,8 @@ bool obtain_names(struct command *command);
 shown_device_list chosen_for_command(const struct command *command);
 
 /* require.c */
-/* Sets command->verdict, if anything is required. */
-void judge_requirements(struct command *command);
+/* In the report's arena; NULL if nothing is required. */
+struct verdict *judge_requirements(const struct command *command, const struct report *report);
 /* Describes the verdict. Beside another mode, text has it only on stderr, if it is not met. */
 bool tell_verdict(struct command *command);
 

@@ -18,13 +18,10 @@ struct comparing {
 /* Why `--from FILE --require` would fail, or an empty page. */
 static struct page shortfall_of(const struct command *command, const struct report *report)
 {
-    const struct options *options = command->options;
     struct page page = {.arena = report->arena};
-    chosen_list devices = request_choose(&command->request, report);
-    struct verdict verdict =
-        judge(report->arena, &devices, &options->requirements, options->min_devices);
-    if (verdict.matching < verdict.required)
-        print_shortfall(&page, &verdict);
+    const struct verdict *verdict = judge_requirements(command, report);
+    if (verdict->matching < verdict->required)
+        print_shortfall(&page, verdict);
     EACH(failure, report->failures) {
         if (request_meets(&command->request, report, failure)) {
             page_add(&page, PLAIN, "failure: %s", failure_text(report->arena, failure));
@@ -62,7 +59,10 @@ static void add_machine(struct comparing *comparing, const char *file, const str
     struct fleet_machine *machine = arena_array(command->arena, 1, sizeof *machine);
     find_errors(&comparing->focus, dump->report);
     const struct report *report = redact_if_asked(command, dump->report);
-    const char *hostname = dump->name ? dump->name : report->host ? report->host->hostname : NULL;
+    const struct host_summary *host = report->host;
+    const char *hostname = dump->name                ? dump->name
+                           : host && !host->redacted ? host->hostname
+                                                     : NULL;
     machine->file = file;
     if (hostname && !command->options->redact)
         machine->hostname = arena_copy(command->arena, hostname);
@@ -94,7 +94,8 @@ static void add_file(struct comparing *comparing, const char *path)
     struct command *command = comparing->command;
     struct arena arena = {0};
     size_t said = command->err.text.length;
-    unsigned skipped = SKIP_UNADVERTISED | SKIP_FACTS |
+    /* The facts say whether the devices are a target's. */
+    unsigned skipped = SKIP_UNADVERTISED | (comparing->fleet.has_requirements ? 0 : SKIP_FACTS) |
                        (comparing->focus.rows[P_IMAGE_FORMATS] ? 0 : SKIP_IMAGE_FORMATS);
     dump_list dumps = read_dumps(command, &arena, path, skipped);
     const char *name = redact_text_if_asked(command, path);

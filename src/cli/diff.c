@@ -81,6 +81,8 @@ static enum status show_diff(struct command *command)
     describe_diff(&command->document, &diffing->diff, old_name, new_name);
     describe_diff_sheets(&command->document.body, &diffing->focus, &diffing->diff, old_name,
                          new_name);
+    if (diff_has_no_device(&diffing->diff) && !request_is_narrowed(&command->request))
+        complain(command, "there is no device to compare, on either side; --doctor says why");
     bool all_named = check_named_devices(command, old, options->old_report);
     return diff_passes(&diffing->diff) && all_named ? STATUS_DONE : STATUS_FAILED;
 }

@@ -18,6 +18,11 @@ static struct redactor *redactor_of(struct command *command)
     return &command->redactor;
 }
 
+static bool is_redacted(const struct report *report)
+{
+    return report->host && report->host->redacted;
+}
+
 struct report *redact_if_asked(struct command *command, struct report *report)
 {
     if (!command->options->redact)
@@ -26,14 +31,14 @@ struct report *redact_if_asked(struct command *command, struct report *report)
     /* Findings that come from redacted facts cannot quote anything else. */
     if (copy->diagnosis && copy->pasted)
         copy->diagnosis = NULL;
+    /* A post's have come from such facts already, and a second pass would spoil their commands. */
+    if (is_redacted(report) && !report->machine && !report->application) {
+        copy->diagnosis = report->diagnosis;
+        copy->target = report->target;
+    }
     if (report->diagnosis)
         diagnose_file(copy);
     return copy;
-}
-
-static bool is_redacted(const struct report *report)
-{
-    return report->host && report->host->redacted;
 }
 
 const struct report *redacted_like(struct command *command, const struct report *report,

@@ -1,28 +1,38 @@
 /* --require, by itself and beside another mode. */
 #include "command.h"
 
-void judge_requirements(struct command *command)
+static bool was_given_to(const struct target_brief *target, const struct chosen *chosen)
+{
+    EACH(number, target->not_given)
+        if (number->platform == chosen->platform->number &&
+            number->device == chosen->device->number)
+            return false;
+    return !target->doubt;
+}
+
+struct verdict *judge_requirements(const struct command *command, const struct report *report)
 {
     const struct options *options = command->options;
     if (!options->min_devices)
-        return;
-    chosen_list devices = request_choose(&command->request, command->report);
-    const char *doubt = why_devices_are_not_targets(command->report);
-    struct verdict *verdict = arena_array(command->arena, 1, sizeof *verdict);
+        return NULL;
+    chosen_list devices = request_choose(&command->request, report);
+    const struct target_brief *target = brief_of_target(report);
+    const char *doubt = target ? target->doubt : NULL;
+    struct verdict *verdict = arena_array(report->arena, 1, sizeof *verdict);
     size_t given = 0;
     EACH(chosen, devices)
-        if (!doubt && target_was_given(command->report, chosen))
+        if (!target || was_given_to(target, chosen))
             devices.items[given++] = *chosen;
     doubt = doubt || given || !devices.count ? doubt : "the program was given none of the devices";
     devices.count = given;
-    *verdict = judge(command->arena, &devices, &options->requirements, options->min_devices);
+    *verdict = judge(report->arena, &devices, &options->requirements, options->min_devices);
     if (doubt)
         verdict->why_none = doubt;
-    else if (report_device_count(command->report))
+    else if (report_device_count(report))
         verdict->why_none = "-d and --select leave no device";
-    else if (!report_lists_all_devices(command->report))
+    else if (!report_lists_all_devices(report))
         verdict->why_none = "the text shows no device";
-    command->verdict = verdict;
+    return verdict;
 }
 
 bool tell_verdict(struct command *command)

@@ -82,7 +82,7 @@ const char *doubt_about(struct arena *arena, const struct focus *focus,
                         const struct known_rows *known, const struct profile *profile)
 {
     bool may_have_more = profile_lacks_some(profile) && !focus->request->devices.count;
-    /* That one machine still has no device is an answer. Machines with none are never alike. */
+    /* That one machine has lost or gained its devices is an answer. */
     if (!profile->devices.count)
         return focus->one_machine && !may_have_more && !profile->omits_platforms
                    ? NULL

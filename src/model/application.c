@@ -1,7 +1,6 @@
 /* Small questions about a target, and about where the user is. */
 #include "clinfo/application.h"
 #include "clinfo/call_record.h"
-#include "clinfo/request.h"
 
 struct surroundings surroundings_of(const struct machine *machine, const struct application *target)
 {
@@ -79,11 +78,9 @@ struct action linking_of(struct arena *arena, const struct loader_view *view, co
                            .needs_root = view->directory_needs_root};
 }
 
-const char *why_devices_are_not_targets(const struct report *report)
+static const char *why_devices_are_not_targets(const struct report *report)
 {
     const struct application *target = report->application;
-    if (!target)
-        return NULL;
     if (target->run && target->program.use != USE_ASKED)
         return "the program was not seen to get any device";
     if (target->untried)
@@ -97,9 +94,9 @@ const char *why_devices_are_not_targets(const struct report *report)
     return NULL;
 }
 
-bool target_was_given(const struct report *report, const struct chosen *chosen)
+static bool target_was_given(const struct report *report, const struct chosen *chosen)
 {
-    const struct command_run *run = report->application ? report->application->run : NULL;
+    const struct command_run *run = report->application->run;
     if (!run || !saw_all_calls(run->calls))
         return true;
     const char *name = text_of(&chosen->device->object, P_CL_DEVICE_NAME, "");
@@ -109,4 +106,19 @@ bool target_was_given(const struct report *report, const struct chosen *chosen)
             if (hash_of_names(device->platform, device->name) == hash_of_names(platform, name))
                 return true;
     return false;
+}
+
+struct target_brief *brief_of_target(const struct report *report)
+{
+    if (!report->application)
+        return report->target;
+    struct target_brief *brief = arena_array(report->arena, 1, sizeof *brief);
+    brief->name = report->application->name;
+    brief->doubt = why_devices_are_not_targets(report);
+    chosen_list devices = request_choose(&(struct request){0}, report);
+    EACH(chosen, devices)
+        if (!target_was_given(report, chosen))
+            LIST_ADD(report->arena, brief->not_given,
+                     (struct device_number){chosen->platform->number, chosen->device->number});
+    return brief;
 }

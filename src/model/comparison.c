@@ -52,9 +52,14 @@ bool diff_is_empty(const struct diff *diff)
     return !diff->differences.count && !diff->failures.count && !diff->errors.count;
 }
 
+bool diff_has_no_device(const struct diff *diff)
+{
+    return !diff->old->devices.count && !diff->new->devices.count;
+}
+
 bool diff_passes(const struct diff *diff)
 {
-    return diff_is_empty(diff) && !diff->old_doubt && !diff->new_doubt;
+    return diff_is_empty(diff) && !diff->old_doubt && !diff->new_doubt && !diff_has_no_device(diff);
 }
 
 bool fleet_is_alike(const struct fleet *fleet)

@@ -145,7 +145,8 @@ class Gaps(_Gate):
         self.assertIn("died: no device is listed", self.clinfo("--compare", *files, status=1).out)
         self.file("empty", self.report())
         self.assertNotIn("alike", self.clinfo("--compare", "empty", "empty", status=1).out)
-        self.clinfo("--diff", "empty", "empty")
+        self.assertIn("no device", self.clinfo("--diff", "empty", "empty", status=1).err)
+        self.assertFalse(self.clinfo("--diff", "empty", "empty", "--json", status=1).json["alike"])
 
     def test_names_alone_settle_only_the_names(self):
         self.files(saved=self.report(ODROID), names=self.clinfo("-l").out)

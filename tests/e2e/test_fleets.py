@@ -50,6 +50,21 @@ class Cluster(FleetTest):
             for index, size in enumerate(sizes)
         ]
 
+    def test_a_redacted_report_has_no_host_name(self):
+        files = self.hosts(["gpu1", "gpu2"])
+        hidden = self.clinfo("--from", files[0], "--save", "-", "--redact").out
+        for others in (["a"], ["a", "b"]):
+            result = self.clinfo(
+                "--compare", *files, *(self.file(name, hidden) for name in others), "--json"
+            )
+            self.assertEqual(result.json["comparison"]["groups"][0]["hosts"], "gpu[1-2]")
+
+    def test_the_rows_fit_a_terminal(self):
+        files = self.hosts(["gpu1", "gpu2", "gpu3-with-a-long-name"], odd=["gpu2"])
+        _, screen = self.in_terminal("--compare", "--summary", *(self.folder / f for f in files))
+        self.assertLessEqual(max(map(len, re.sub("\033.*?m", "", screen).split("\n"))), 80)
+        self.assertRegex(" ".join(screen.split()), "gpu1.*gpu2.*driver 1, not 2.*gpu3")
+
     def test_host_names_are_folded(self):
         names = [f"gpu{number:03}" for number in range(28, 42)] + ["login"]
         files = self.hosts(names, odd=names[3:6])

@@ -8,7 +8,7 @@ import subprocess
 import textwrap
 
 from fleet import FleetTest, devices, edited, node
-from harness import COMPLETE, CPU, ODROID, SOURCE
+from harness import BUILD, COMPLETE, CPU, EMULATOR, ODROID, SOURCE, VENDORS
 from rendered import Rendered
 from test_markdown import PIECES
 
@@ -88,6 +88,35 @@ class Contents(_Posts):
             text = self.post("--pid", process.pid, status=None)
         self.assertTrue(text.startswith("## OpenCL diagnosis of"), text[:200])
         self.assertEqual(self.read_back(text, "-l").out, self.clinfo("-l").out)
+
+    def test_a_requirement_is_judged_on_the_target_s_devices(self):
+        self.set_up(ODROID, CPU)
+        caller = [BUILD / "tests/caller", "list"]
+        counter = [BUILD / "tests/program", "open", "libOpenCL.so.1", "list"]
+        if EMULATOR or not caller[0].exists():
+            self.skipTest("it takes Linux, and no emulator, to put a library into a program")
+        hiding = ["env", f"OCL_ICD_VENDORS={self.root}/{VENDORS}/driver1.icd"]
+        self.env["OCL_ICD_VENDORS"] = str(self.root / VENDORS)
+        for command, status in ((["true"], 1), (caller, 0), (counter, 1), (hiding + caller, 1)):
+            self.file("post", self.post("--save", "saved", "--", *command, status=None))
+            self.file("again", self.post("--from", "post", status=None))
+            for file in "saved", "post", "again":
+                with self.subTest(command=command, file=file):
+                    self.clinfo("--from", file, "--require", "type=gpu", status=status)
+                    self.clinfo("--compare", file, "--require", "type=gpu", status=status)
+
+    def test_a_post_made_of_a_post_says_the_same(self):
+        report = json.loads((SOURCE / "tests/machines/pocl-cache/report.json").read_text())
+        first = self.post("--from", self.file("saved", {**report, "host": {"os": "x"}}), status=1)
+        self.assertIn("mktemp", first)
+        again = self.post("--from", self.file("post", first), status=1)
+        self.assertEqual(again.split("Written by")[0], first.split("Written by")[0])
+
+    def test_the_longest_listing_of_a_device_is_there(self):
+        self.set_up(COMPLETE + "[copy of device] 15\n")
+        listing = self.post().split("<summary>Listing")[1].split(DATA)[0]
+        self.assertEqual(len(re.findall(r"\n +Max compute units +1152\n", listing)), 1)
+        self.assertIn("0:1 to 0:15 as 0:0", listing)
 
     def test_hostile_text(self):
         empty = ",".join(

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-extern const struct shape pasted_shape, gaps_shape;
+extern const struct shape pasted_shape, gaps_shape, target_shape;
 
 static json_object *of_type(const char *type)
 {
@@ -56,7 +56,8 @@ static json_object *reference_to(json_object *definitions, const struct shape *s
 
 int main(void)
 {
-    const struct shape *roots[] = {&machine_shape, &application_shape, &pasted_shape, &gaps_shape};
+    const struct shape *roots[] = {&machine_shape, &application_shape, &pasted_shape, &gaps_shape,
+                                   &target_shape};
     json_object *definitions = json_object_new_object();
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         json_object_put(reference_to(definitions, roots[i]));

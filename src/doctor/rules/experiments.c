@@ -85,7 +85,7 @@ bool is_steady(struct consultation *consultation, struct experiment experiment)
     /* Those ran side by side, and may have taken memory or a device from each other. */
     experiment.repeat += repeats;
     experiment.runs_alone = true;
-    return first && consultation->unanswered == unanswered &&
+    return first && !consultation->machine->tried_once && consultation->unanswered == unanswered &&
            repeats_agree(consultation, experiment, LONE_REPEATS, first);
 }
 

@@ -73,8 +73,20 @@ SHAPE(application_shape, NAME_FIELD("kind", kind, target_kinds), TEXT_FIELD("nam
       TEXTS_FIELD("own_folders", own_folders), TEXTS_FIELD("early_libraries", early_libraries));
 #undef STRUCT
 
+#define STRUCT struct device_number
+SHAPE(device_number_shape, NUMBER_FIELD("platform", platform, INT),
+      NUMBER_FIELD("device", device, INT));
+#undef STRUCT
+
+#define STRUCT struct target_brief
+SHAPE(target_shape, TEXT_FIELD("name", name), MAYBE_TEXT_FIELD("doubt", doubt),
+      LIST_FIELD("not_given", not_given, device_number_shape, MAX_DEVICES));
+#undef STRUCT
+
 void add_application_json(json_object *root, const struct report *report)
 {
+    if (report->target)
+        json_put(root, "target", struct_to_json(&target_shape, report->target));
     if (report->application)
         json_put(root, "application", struct_to_json(&application_shape, report->application));
 }
@@ -82,6 +94,11 @@ void add_application_json(json_object *root, const struct report *report)
 bool read_application(struct report *report, json_object *root)
 {
     json_object *json = json_object_object_get(root, "application");
+    json_object *brief = json_object_object_get(root, "target");
+    if (!json && brief) {
+        report->target = arena_array(report->arena, 1, sizeof *report->target);
+        return struct_from_json(report->arena, &target_shape, brief, report->target);
+    }
     if (!json)
         return true;
     report->application = arena_array(report->arena, 1, sizeof *report->application);

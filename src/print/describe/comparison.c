@@ -1,6 +1,8 @@
 /* --compare. */
 #include "clinfo/print_comparison.h"
 
+#include <string.h>
+
 /* What a terminal shows of each. A page has them all. */
 enum { MOST_LABELS = 4, MOST_DETAILS = 6, MOST_HOST_POINTS = 4, MOST_ODD_HOSTS = 5 };
 
@@ -170,6 +172,7 @@ static const char *remark_on(struct arena *arena, const struct group *group,
 
 static void describe_machines(struct block *parent, const struct fleet *fleet)
 {
+    enum { MACHINE, GROUP, DEVICES, DRIVER, MEMORY, REMARK };
     static const char *const heads[] = {"Machine", "Group",  "Devices",
                                         "Driver",  "Memory", "Remark"};
     struct arena *arena = parent->arena;
@@ -188,7 +191,16 @@ static void describe_machines(struct block *parent, const struct fleet *fleet)
         for (size_t i = 0; i < COUNT_OF(cells); i++)
             LIST_ADD(arena, table.cells, cells[i]);
     }
-    doc_table(parent, table);
+    /* For a terminal that is too narrow for the table. */
+    struct block *lines = doc_table(parent, table);
+    for (size_t i = table.columns; i < table.cells.count; i += table.columns) {
+        const char *const *row = table.cells.items + i;
+        bool has_remark = strcmp(row[REMARK], "-") != 0;
+        doc_line(lines, has_remark ? YELLOW : PLAIN, row[MACHINE],
+                 has_remark ? arena_printf(arena, "group %s; %s", row[GROUP], row[REMARK])
+                            : arena_printf(arena, "group %s; %s, driver %s, %s", row[GROUP],
+                                           row[DEVICES], row[DRIVER], row[MEMORY]));
+    }
 }
 
 /* ---- The whole ---- */

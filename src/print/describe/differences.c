@@ -127,7 +127,9 @@ void describe_diff(struct document *document, const struct diff *diff, const cha
         doc_verdict(pages, GREEN, "No difference");
         doc_case(body, (struct test_case){.suite = "diff", .name = "no difference"});
     } else if (diff_is_empty(diff)) {
-        doc_verdict(pages, YELLOW, "Too little is known to call them equal");
+        doc_verdict(pages, YELLOW,
+                    diff_has_no_device(diff) ? "There is no device to compare"
+                                             : "Too little is known to call them equal");
     } else {
         struct points points = points_of(arena, diff, &(machine_list){0});
         doc_verdict(pages, YELLOW, headline_of(arena, &points));

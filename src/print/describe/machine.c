@@ -72,9 +72,9 @@ void name_page(struct document *document, const struct report *report,
                const struct profile *profile)
 {
     struct arena *arena = document->body.arena;
-    document->kind = report->application
-                         ? arena_printf(arena, "OpenCL diagnosis of %s", report->application->name)
-                         : "OpenCL report";
+    const struct target_brief *target = brief_of_target(report);
+    document->kind =
+        target ? arena_printf(arena, "OpenCL diagnosis of %s", target->name) : "OpenCL report";
     document->title = profile->devices.count || profile_lacks_some(profile)
                           ? hardware_text(arena, profile, false)
                           : "No OpenCL device";

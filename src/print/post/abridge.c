@@ -1,6 +1,8 @@
 /* Cuts down what a driver or a program has made too long for a post. */
 #include "post.h"
 
+#include "clinfo/application.h"
+
 #include <string.h>
 
 enum { SHORTEST_TEXT = 40, FEWEST_ITEMS = 2, BYTES_AN_ITEM = 16, LONGER_IF_PROSE = 4 };
@@ -86,6 +88,14 @@ struct report *abridged_report(struct arena *arena, const struct report *report,
     copy->platforms.count = report_platform_count(report);
     copy->machine = NULL;
     copy->application = NULL;
+    copy->target = brief_of_target(report);
+    if (copy->target) {
+        struct target_brief *cut = arena_array(arena, 1, sizeof *cut);
+        *cut = *copy->target;
+        cut_text(&abridger, &cut->name);
+        cut_text(&abridger, &cut->doubt);
+        copy->target = cut;
+    }
     copy->diagnosis = cut_diagnosis(&abridger, report->diagnosis);
     cut_text(&abridger, &copy->messages);
     CUT_LIST(&abridger, copy->failures, "the last failures");
