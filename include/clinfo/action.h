@@ -31,7 +31,6 @@ enum action_kind {
     ACTION_LINK_LIBRARY,
     ACTION_MOVE_AWAY,   /* a file that a driver reads or loads goes to `kept_as` */
     ACTION_CHANGE_MODE, /* by `value`, as chmod takes it */
-    ACTION_ADD_LINKER_FOLDER,
 
     ACTION_JOIN_GROUP,    /* `subject`, whose id is `number` */
     ACTION_REFRESH_GROUP, /* the same, where the account has it and the process does not */

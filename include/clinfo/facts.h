@@ -242,7 +242,8 @@ struct driver {
     struct icd_file file;
     const char *path; /* where the linker's rules lead, or NULL if nowhere */
     const char *real_path;
-    unsigned identity; /* the same for two entries that lead to one file; 0 for none */
+    const char *closed_folder; /* one on the way to it that may not be entered, or NULL */
+    unsigned identity;         /* the same for two entries that lead to one file; 0 for none */
     struct binary_facts binary;
     bool trusted;           /* it is registered, or only root and this user can change it */
     bool needs_environment; /* its name leads to it only through a variable or the working folder */
@@ -301,6 +302,7 @@ typedef LIST(struct gpu) gpu_list;
 struct kernel_modules {
     const char *nvidia_version;
     bool has_nvidia_uvm;
+    bool has_nvidia_installer; /* its driver came from NVIDIA's .run file, and not from packages */
     bool has_kfd_topology;
     const char *mali_gpu_info;
     const char *mali_version;

@@ -143,6 +143,15 @@ extern const size_t known_variable_count;
 const struct known_variable *known_variable_named(const char *name);
 bool may_hold_a_secret(const char *variable_name);
 
+/* ---- Rights ---- */
+
+/* Whether the path is where packages and installers put files that are meant for all. */
+bool is_installed_software(const char *path);
+/* A node of a disk, a keyboard, the processor or the like, which no GPU's user should get. */
+bool is_systems_node(const char *path);
+/* Whether its members can become root, or read what others keep private. `name` may be NULL. */
+bool is_powerful_group(const char *name);
+
 /* ---- Messages ---- */
 
 /* Puts a code to what glibc's or musl's dynamic linker says. It is LOAD_FINE only for "". */

@@ -23,7 +23,6 @@ const char *const action_kind_names[ACTION_KIND_COUNT] = {
     [ACTION_LINK_LIBRARY] = "link-library",
     [ACTION_MOVE_AWAY] = "move-away",
     [ACTION_CHANGE_MODE] = "change-mode",
-    [ACTION_ADD_LINKER_FOLDER] = "add-linker-folder",
     [ACTION_JOIN_GROUP] = "join-group",
     [ACTION_REFRESH_GROUP] = "refresh-group",
     [ACTION_GIVE_NODE] = "give-node",

@@ -79,7 +79,4 @@ void render_file(struct rendering *rendering, const struct action *action)
         add_command(rendering, "%sln -s %s %s", prefix, value, path);
     if (action->kind == ACTION_CHANGE_MODE)
         add_command(rendering, "%schmod %s %s", prefix, value, path);
-    if (action->kind == ACTION_ADD_LINKER_FOLDER)
-        add_command(rendering, "echo %s | %stee -a /etc/ld.so.conf.d/opencl.conf && %sldconfig",
-                    path, prefix, prefix);
 }

@@ -1,6 +1,8 @@
 /* Settles each draft's severity, and puts the findings in order. */
 #include "rules.h"
 
+#include <string.h>
+
 /* First comes what stops every program or costs a GPU that has a driver. Within a rank the rules'
  * order stands, which is the order in which causes must be mended. */
 static int rank_of(const struct consultation *consultation, const struct draft *draft)
@@ -32,11 +34,30 @@ static void merge_alike(const struct consultation *consultation)
                 merge_drafts(*earlier, *each);
 }
 
+/* A home folder, a secret or the kernel's own files are closed on purpose. */
+static void keep_closed(const struct consultation *consultation, struct draft *draft)
+{
+    const char *root = consultation->machine->system.root;
+    EACH(action, draft->finding.actions) {
+        if (action->kind != ACTION_CHANGE_MODE || !action->needs_root || !action->subject ||
+            is_installed_software(action->subject +
+                                  (starts_with(action->subject, root) ? strlen(root) : 0)))
+            continue;
+        advise(draft,
+               "%s is probably closed on purpose: install the driver and its files where all can "
+               "read them, see that HOME is this user's, or ask the owner for the right",
+               action->subject);
+        draft->finding.actions.count = 0;
+        return;
+    }
+}
+
 static struct finding finish(const struct consultation *consultation, struct draft *draft)
 {
     draft->finding.severity = severity_of(consultation, draft);
     if (undoes_allotment(consultation, &draft->finding.actions))
         leave_allotment(draft);
+    keep_closed(consultation, draft);
     if (draft->lacks_cause)
         draft->finding.summary =
             arena_printf(draft->arena, "%s, and no known cause fits", draft->finding.summary);

@@ -192,12 +192,18 @@ static struct draft *advise_on_rights(struct consultation *consultation,
                                "is refused the GPU's device node, although its mode allows that");
         advise(draft,
                "look for a security policy (SELinux, AppArmor) or a nodev mount that forbids it");
+    } else if (is_systems_node(node->path)) {
+        draft =
+            add_node_draft(consultation, F_DEVICE_NODE_ERROR,
+                           "may not open a node that the driver asks for, and that is no GPU's");
+        advise(draft, "see whether the driver works for root; if so, ask its maker how to run it "
+                      "as a user, as this node gives much more than a device");
     } else if (group_may && has_engines_groups(where)) {
         draft = add_node_draft(consultation, F_DEVICE_NODE_CONTAINER_GID,
                                "is in a container without the host's group for the GPU's node");
         advise(draft, "give it the group; the number counts, as names differ from the host's");
         add_group_action(draft, ACTION_JOIN_GROUP, node);
-    } else if (!group_may || equal_texts(node->group, "root") ||
+    } else if (!group_may || is_powerful_group(node->group) ||
                (!node->group && (!node->gid || !where->target))) {
         draft = add_node_draft(consultation, F_DEVICE_NODE_UDEV_RULE,
                                "may not open the GPU's device node, and no group would help");

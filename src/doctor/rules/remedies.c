@@ -50,7 +50,10 @@ void advise_package(struct consultation *consultation, struct draft *draft,
     if (removed)
         add_evidence(draft, "installing %s would remove %s", name, removed);
     else if (name)
-        add_action(draft, (struct action){ACTION_INSTALL_PACKAGE, .subject = name});
+        add_action(draft, (struct action){list_has(&consultation->machine->packages.installed, name)
+                                              ? ACTION_REINSTALL_PACKAGE
+                                              : ACTION_INSTALL_PACKAGE,
+                                          .subject = name});
     if (!has_index || !names.count)
         add_evidence(draft, "the package, under whatever name, must provide %s", package->provides);
     else if (!name)

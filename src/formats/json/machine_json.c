@@ -67,7 +67,8 @@ SHAPE(registry_shape, OBJECT_FIELD("loader", loader, loader_shape),
 #define STRUCT struct driver
 SHAPE(driver_shape, NAME_FIELD("origin", origin, driver_origins),
       OBJECT_FIELD("file", file, icd_shape), MAYBE_TEXT_FIELD("path", path),
-      TEXT_FIELD("real_path", real_path), OPTIONAL_NUMBER_FIELD("identity", identity, UNSIGNED),
+      TEXT_FIELD("real_path", real_path), MAYBE_TEXT_FIELD("closed_folder", closed_folder),
+      OPTIONAL_NUMBER_FIELD("identity", identity, UNSIGNED),
       OBJECT_FIELD("binary", binary, binary_shape), BOOL_FIELD("trusted", trusted),
       BOOL_FIELD("needs_environment", needs_environment),
       BOOL_FIELD("is_loader_in_use", is_loader_in_use),
@@ -94,6 +95,7 @@ SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendor_names), TEXT_FIELD("nam
 #define STRUCT struct kernel_modules
 SHAPE(modules_shape, MAYBE_TEXT_FIELD("nvidia_version", nvidia_version),
       BOOL_FIELD("has_nvidia_uvm", has_nvidia_uvm),
+      BOOL_FIELD("has_nvidia_installer", has_nvidia_installer),
       BOOL_FIELD("has_kfd_topology", has_kfd_topology),
       MAYBE_TEXT_FIELD("mali_gpu_info", mali_gpu_info),
       MAYBE_TEXT_FIELD("mali_version", mali_version),

@@ -2,6 +2,7 @@
  * for, so the search is quick, and it never enters the working directory. */
 #include "unix.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -91,6 +92,15 @@ static bool may_be_tried(const struct host *host, const struct driver *driver)
            (!driver->file.path || is_trusted(host, driver->file.path));
 }
 
+static const char *closed_folder_above(struct arena *arena, const char *path)
+{
+    struct stat status;
+    const char *folder = NULL;
+    while (*path == '/' && path[1] && stat(path, &status) != 0 && errno == EACCES)
+        folder = path = directory_of(arena, path);
+    return folder;
+}
+
 static void add_driver(struct finder *finder, enum driver_origin origin, struct icd_file file)
 {
     struct host *host = finder->host;
@@ -98,6 +108,8 @@ static void add_driver(struct finder *finder, enum driver_origin origin, struct 
     size_t known_files = finder->files.count;
     if (*file.library)
         driver.path = resolve_for(host, file.library, finder->registry->loader.path);
+    if (!driver.path && (driver.closed_folder = closed_folder_above(host->arena, file.library)))
+        driver.path = file.library;
     driver.identity = driver.path ? identity_of(finder, driver.path) : 0;
     if (origin != ORIGIN_REGISTERED &&
         (driver.identity <= known_files ||

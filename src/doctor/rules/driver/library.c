@@ -58,8 +58,11 @@ static struct draft *explain_damaged(struct consultation *consultation,
                                             : "is not a library");
     if (unreadable) {
         add_evidence(draft, "%s", binary->fault.text);
+        const char *folder = driver->facts->closed_folder;
+        if (folder)
+            add_evidence(draft, "%s may not be entered", folder);
         advise(draft, "let every user read it");
-        remedy_by_mode(draft, "a+r", driver->facts->path, true);
+        remedy_by_mode(draft, folder ? "a+rx" : "a+r", folder ? folder : driver->facts->path, true);
         return draft;
     }
     advise(draft, "reinstall the driver's package");
@@ -138,18 +141,21 @@ struct draft *explain_missing(struct consultation *consultation, const struct dr
                           "then run wsl --shutdown there");
             continue;
         }
-        if (library->found_in && library->sought_at) {
-            advise_on_spelt_out_path(draft, library);
-            continue;
-        }
         if (!library->found_in) {
             advise_package(consultation, draft, package_with_library(library->name));
-            continue;
+        } else if (!library->trusted) {
+            add_evidence(draft, "there is a copy in %s, which other users can change",
+                         library->found_in);
+            advise(draft, "install the package that has it; or, if that copy is genuine, let only "
+                          "root write to it and its folders, and run this again");
+        } else if (library->sought_at) {
+            advise_on_spelt_out_path(draft, library);
+        } else {
+            /* No command: a folder in ld.so.conf would hand its other libraries to every program.
+             */
+            add_evidence(draft, "it is in %s, where the linker does not look", library->found_in);
+            advise(draft, "put that folder on LD_LIBRARY_PATH, or install the package that has it");
         }
-        add_evidence(draft, "it is in %s, where the linker does not look", library->found_in);
-        advise(draft, "tell the linker where the libraries are");
-        add_action(draft, (struct action){ACTION_ADD_LINKER_FOLDER, .subject = library->found_in,
-                                          .needs_root = true});
     }
     return draft;
 }

@@ -71,6 +71,11 @@ static struct draft *check_withheld(struct consultation *consultation, const str
             draft->impact = HARMLESS;
             draft->is_guess = false;
         }
+        /* NVIDIA's library comes into a container with its nodes. */
+        EACH(each, consultation->drafts)
+            (*each)->dropped |= machine->system.container && (*each)->id == F_ICD_LIBRARY_MISSING &&
+                                gpu->vendor == GPU_NVIDIA &&
+                                ((*each)->blocked & GPU_BIT(machine, gpu)) && !edit_of(*each);
         return draft;
     }
     if (!has_some || !machine->system.container || !lacks_own_node(gpu))

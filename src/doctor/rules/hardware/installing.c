@@ -149,6 +149,11 @@ void advise_runtime(struct consultation *consultation, struct draft *draft, cons
         add_action(draft, (struct action){ACTION_PASS_NODE, .subject = "/dev/nvidiactl"});
         return;
     }
+    if (runtime->family == FAMILY_NVIDIA && consultation->machine->modules.has_nvidia_installer) {
+        advise(draft, "run NVIDIA's .run installer again, as the driver came from it; a package "
+                      "would clash with its files");
+        return;
+    }
     struct package package = package_for(consultation, runtime);
     const char *name = package_to_install(consultation, &package);
     bool has_package = can_be_had(consultation, runtime);

@@ -1,6 +1,7 @@
 /* Rules about .icd files that are broken. */
 #include "registration.h"
 #include "../driver/driver.h"
+#include "../hardware/hardware.h"
 
 #include <string.h>
 
@@ -78,6 +79,15 @@ static void explain_lost_library(struct consultation *consultation, struct drive
                      ? "%s does not exist"
                      : "%s is not in the linker's cache or on LD_LIBRARY_PATH (which sudo clears)",
                  facts->file.library);
+    /* Where its GPU is here, the file is right, and will be needed. */
+    EACH(gpu, consultation->machine->gpus) {
+        if (!found && gpu->vendor == families[driver->family].vendor &&
+            (consultation->unserved & GPU_BIT(consultation->machine, gpu))) {
+            name_gpu(consultation, draft, gpu);
+            advise_runtime(consultation, draft, gpu);
+            return;
+        }
+    }
     if (!found || !facts->file.path) {
         advise(draft, "reinstall the driver, or if it was removed on purpose, %s",
                facts->file.path ? "set the file aside" : "correct the variable");
