@@ -63,7 +63,7 @@ class Lists(MachineTest):
         self.assertIn(diagnosis.split("\n\n")[1], (SOURCE / "README.md").read_text())
 
     def test_each_link_and_path_leads_somewhere(self):
-        for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
+        for page in [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]:
             text = page.read_text()
             for path in re.findall(
                 r"`((?:src|include|tests|tools|docs|\.ci)/[a-z0-9_./-]+)`", text
