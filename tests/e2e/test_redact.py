@@ -51,7 +51,7 @@ class Texts(MachineTest):
             "/home/carol/x": "/home/*/x",
             "ask carol": "ask *",
         }
-        kept = ["malice in alicedale", "this user may not", "memcpy@GLIBC_2.14 gpu@ff9a0000:"]
+        kept = ["this user may not", "memcpy@GLIBC_2.14 gpu@ff9a0000:"]
         self.check(changed, kept)
 
     def test_paths(self):
@@ -108,6 +108,35 @@ class Texts(MachineTest):
         report = self.check(changed, kept)
         self.assertNotIn("CL_DEVICE_UUID_KHR", report["devices"][0]["online"][0])
 
+    def test_a_plain_word_stays_only_if_drivers_use_it(self):
+        changed = {
+            "login failed for zorblat with swordfish": "login failed for * with *",
+            "contact Ann Doeling at Wibbleco": "contact * * at *",
+            "error in kernel runMoonshot or moon_shot": "error in kernel * or *_*",
+            "pwd=tr0ub4, PIN 48151623, S/N: 1322 0210 4471": "pwd=*, PIN *, S/N: *",
+            "пароль отклонён": "* *",
+        }
+        kept = [
+            "MESA: error: ZINK: failed to choose pdev",
+            "libEGL warning: DRI2: failed to authenticate",
+            "hsaKmtOpenKFD failed while initializing the agents' queues",
+            "terminate called after throwing an instance of 'std::runtime_error'",
+            "undefined symbol: acme_frobnicate",
+            "fatal error: 'stddef.h' file not found",
+        ]
+        self.check(changed, kept)
+
+    def test_the_words_that_tell_a_known_message_stay(self):
+        patterns = []
+        for name in "messages", "kernel_messages", "pasted":
+            source = re.sub(r'"\s+"', "", (SOURCE / f"src/knowledge/{name}.c").read_text())
+            patterns += re.findall(r'^ *\{+"((?:[^"\\]|\\.)*)"', source, re.M)
+        words = set(re.findall(r"[A-Za-z]{3,}", " ".join(patterns)))
+        self.assertGreater(len(words), 100)
+        text = self.redacted(driver_messages=" ; ".join(words))["driver_messages"]
+        # These are pieces of words.
+        self.assertEqual(words - set(text.split()), {"annot", "incompatib", "licen"})
+
     def test_the_kernel_s_log(self):
         changed = {
             "NVRM: Xid (PCI:0000:01:00): 31, pid=4242, name=blender, Ch 00000008": (
@@ -126,11 +155,12 @@ class Texts(MachineTest):
                 "NVRM: API mismatch: the client '*' (pid 7) has the version 535.104.05"
             ),
             "i915: a batch of blender failed": "i915: a batch of * failed",
+            "amdgpu: the frobnicator is down": "amdgpu: the * is down",
             "NVRM: GPU Board Serial Number: 0324": "NVRM: GPU Board Serial Number: *",
         }
         kept = [
             "amdgpu 0000:03:00.0: Direct firmware load for amdgpu/polaris10_mc.bin failed",
-            "amdgpu 0000:03:00.0: amdgpu: the frobnicator is upside down [1002:73bf]",
+            "amdgpu 0000:03:00.0: amdgpu: the doorbell is not ready [1002:73bf]",
             "NVRM: loading NVIDIA UNIX Open Kernel Module for x86_64  580.178.04",
         ]
         lines = [{"priority": 3, "text": text} for text in [*changed, *kept]]

@@ -25,10 +25,11 @@ static const struct {
                    "scheduler enclosure.name variable debug_variables variables.name "
                    "path_lists.name arguments.name limits.name last_queries.name "
                    "function what packages.name"},
-    {ROLE_MESSAGE,
-     "summary advice commands fix.outcome headline doubt checked next_command "
-     "message messages driver_messages loader_error read_error nodes.error detail "
-     "text failure kernel_remark failed_calls.log drivers.state untried unavailable crash signal"},
+    {ROLE_MESSAGE, "summary advice commands fix.outcome headline doubt checked next_command "
+                   "message loader_error read_error nodes.error detail "
+                   "text failure drivers.state untried unavailable crash signal"},
+    {ROLE_DRIVER_MESSAGE,
+     "messages driver_messages failures.detail kernel_remark failed_calls.log"},
     {ROLE_LOG_LINE, "lines.text evidence"},
     {ROLE_PASTED_LINE, "other_lines"},
     {ROLE_VALUE, "value was"},

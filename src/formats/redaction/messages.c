@@ -96,8 +96,8 @@ static const char *after_label(const char *at)
 static size_t take_labelled(struct scan *scan, const char *at)
 {
     static const char secrets[] =
-        "apikey authorization bearer credential key passphrase passwd "
-        "password pdi s/n secret serial serialno serialnumber sn ssid token unique";
+        "apikey authorization bearer credential key pass passphrase passwd "
+        "password pdi pin pw pwd s/n secret serial serialno serialnumber sn ssid token unique";
     static const char names[] = "account comm host hostname login owner process task thread user "
                                 "username";
     size_t label = starts_ignoring_case(at, "s/n") ? strlen("s/n") : run_length(at, is_letter);
@@ -116,6 +116,10 @@ static size_t take_labelled(struct scan *scan, const char *at)
                          has_only_known_words(scan->redaction, start, length));
     if (!length || is_prose)
         return 0;
+    /* A long number is often written in groups. */
+    while (is_secret && is_digit(start[length - 1]) && start[length] == ' ' &&
+           run_length(start + length + 1, is_digit) > 2)
+        length += 1 + run_length(start + length + 1, is_in_word);
     /* Other lines may repeat it without a label. After a mere space, it may be prose after all. */
     if (memchr(at, '=', (size_t)(start - at)) || starts_with(start + length, " pid") ||
         (is_secret && strcspn(copy(scan, start, length), "0123456789") < length))
@@ -235,6 +239,5 @@ const char *log_line_redacted(struct redaction *redaction, const char *line)
         is_of_a_process |= is_pid(at) || is_among("comm pid process task tgid uid", at, length);
         at += length ? length : 1;
     }
-    return message_redacted(redaction, line,
-                            is_of_a_process ? TRUST_KNOWN_WORDS : TRUST_PLAIN_WORDS);
+    return message_redacted(redaction, line, is_of_a_process ? TRUST_KNOWN_WORDS : TRUST_JARGON);
 }

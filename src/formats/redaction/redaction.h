@@ -46,6 +46,7 @@ static inline bool is_in_word(char c)
 /* ---- vocabulary.c ---- */
 
 size_t run_length(const char *at, bool (*belongs)(char));
+bool comes_after(const char *text, const char *at, const char *before);
 /* `words` is in lower case, and the case of the text does not matter. */
 bool is_among(const char *words, const char *at, size_t length);
 void learn_words(struct text *words, const char *text);
@@ -57,6 +58,11 @@ bool has_only_known_words(const struct redaction *redaction, const char *at, siz
 const char *known_ending(const char *name);
 /* Whether it is the name of a library, or of another file that is part of a driver. */
 bool is_driver_file(const char *name);
+
+/* ---- jargon.c ---- */
+
+/* Whether the word at `at` in `text` is made of words that drivers use, and of abbreviations. */
+bool is_jargon(const struct redaction *redaction, const char *text, const char *at, size_t length);
 
 /* ---- secrets.c ---- */
 
@@ -73,7 +79,8 @@ const struct secret *secret_at(const struct redaction *redaction, enum secret_ki
 
 enum trust {
     TRUST_KNOWN_WORDS, /* what has_only_known_words() takes, and the names of constants and calls */
-    TRUST_PLAIN_WORDS, /* also any word of letters alone, and numbers that are no serial numbers */
+    TRUST_JARGON,      /* also what is_jargon() takes, and numbers that are no serial numbers */
+    TRUST_PLAIN_WORDS, /* also any word of letters alone */
     TRUST_ALL_WORDS,   /* all but secrets and addresses */
 };
 /* Adds the sign, word or address at `at` in `text`, or its placeholder. Returns how much it took.
@@ -113,7 +120,8 @@ enum role {
     ROLE_OURS, /* an id or a word that must read back as it is, or a sentence with numbers */
     ROLE_MAKER,
     ROLE_PRODUCT,
-    ROLE_MESSAGE,
+    ROLE_MESSAGE, /* clinfo's own, or the C library's */
+    ROLE_DRIVER_MESSAGE,
     ROLE_LOG_LINE,
     ROLE_PASTED_LINE,
     ROLE_VALUE, /* of the variable that its object names */

@@ -64,6 +64,12 @@ size_t run_length(const char *at, bool (*belongs)(char))
     return length;
 }
 
+bool comes_after(const char *text, const char *at, const char *before)
+{
+    return (size_t)(at - text) >= strlen(before) &&
+           starts_ignoring_case(at - strlen(before), before);
+}
+
 static const char *lower_case(char word[LONGEST_WORD], const char *at, size_t length)
 {
     length = length < LONGEST_WORD ? length : 0;

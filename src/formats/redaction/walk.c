@@ -149,7 +149,9 @@ static const char *text_redacted(struct redaction *redaction, struct position po
         return message_redacted(redaction, text, TRUST_ALL_WORDS);
     case ROLE_PASTED_LINE:
         text = known_part(redaction->arena, text);
-        return text ? message_redacted(redaction, text, TRUST_PLAIN_WORDS) : NULL;
+        return text ? message_redacted(redaction, text, TRUST_JARGON) : NULL;
+    case ROLE_DRIVER_MESSAGE:
+        return message_redacted(redaction, text, TRUST_JARGON);
     case ROLE_MESSAGE:
         return message_redacted(redaction, text, TRUST_PLAIN_WORDS);
     case ROLE_LOG_LINE:

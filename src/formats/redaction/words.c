@@ -12,12 +12,6 @@ static bool is_hex(char c)
     return isxdigit((unsigned char)c);
 }
 
-static bool comes_after(const char *text, const char *at, const char *before)
-{
-    return (size_t)(at - text) >= strlen(before) &&
-           starts_ignoring_case(at - strlen(before), before);
-}
-
 /* Whole words of hex digits, with a separator between each two. */
 struct groups {
     size_t length;
@@ -118,8 +112,11 @@ static bool is_trusted(const struct redaction *redaction, const char *text, cons
 {
     bool is_symbol = comes_after(text, at, "_") && *at == 'Z';
     bool is_fraction = comes_after(text, at, ".") && run_length(at, is_digit) == length;
-    if (trust == TRUST_ALL_WORDS ||
-        (trust == TRUST_PLAIN_WORDS && (is_symbol || is_fraction || is_plain_word(at, length))))
+    bool is_plain = is_plain_word(at, length) &&
+                    (trust == TRUST_PLAIN_WORDS ||
+                     (trust == TRUST_JARGON && is_jargon(redaction, text, at, length)));
+    if (trust == TRUST_ALL_WORDS || is_plain ||
+        (trust != TRUST_KNOWN_WORDS && (is_symbol || is_fraction)))
         return true;
     return is_plain_number(at, length) || is_identifier(text, at, length) ||
            has_only_known_words(redaction, at, length);
