@@ -69,25 +69,61 @@ bool is_extension_name(const char *name)
            !is_query && !strpbrk(name, "-.:");
 }
 
-const char *extension_meant(struct arena *arena, const char *typed, bool as_part)
+/* In a name's own words: people call a precision after its type, and write - for _. */
+static const char *respelt(struct arena *arena, const char *typed)
+{
+    string_list words = split(arena, typed, "_-");
+    EACH(word, words) {
+        const char *upper = prop_spelling(arena, *word);
+        *word = has_word("DOUBLE DOUBLES FLOAT64 F64", upper) ? "fp64"
+                : has_word("HALF FLOAT16 F16", upper)         ? "fp16"
+                                                              : *word;
+    }
+    return arena_printf(arena, "%.*s%s", (int)strspn(typed, "_"), typed,
+                        joined(arena, &words, "_"));
+}
+
+/* Whether the text is a near miss of some words in a row of the name. */
+static bool is_near_a_part(struct arena *arena, const char *typed, const char *known)
 {
     struct nearest nearest = {.typed = typed};
-    const char *with_vendor = NULL;
+    for (const char *start = known; *start; start += strcspn(start, "_"), start += *start == '_')
+        for (size_t end = 1; start[end - 1]; end++)
+            if (strchr("_", start[end]))
+                nearest_offer(&nearest, arena_copy_n(arena, start, end));
+    return nearest_plausible(&nearest);
+}
+
+const char *extension_meant(struct arena *arena, const char *typed, bool as_part)
+{
+    const char *spelt = respelt(arena, typed);
+    struct nearest nearest = {.typed = spelt};
+    const char *with_vendor = NULL, *with_more = NULL;
     for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
         string_list names = split(arena, family->names, " ");
         EACH(name, names) {
             const char *known = arena_printf(arena, "%s%s", family->prefix, *name);
             if (equal_ignoring_case(known, typed) || (as_part && find_ignoring_case(known, typed)))
                 return NULL;
-            if (!with_vendor && equal_ignoring_case(typed, arena_printf(arena, "cl_%s", *name)))
+            if (!with_vendor && (equal_ignoring_case(spelt, arena_printf(arena, "cl_%s", *name)) ||
+                                 (as_part && find_ignoring_case(known, spelt))))
                 with_vendor = known;
+            /* The first words are missing in cl_khr_atomics. */
+            if (!with_more &&
+                (starts_with(spelt, family->prefix)
+                     ? ends_with(*name, spelt + strlen(family->prefix) - 1)
+                     : !is_extension_name(spelt) && is_near_a_part(arena, spelt, known)))
+                with_more = known;
             nearest_offer(&nearest, known);
         }
     }
+    if (!is_extension_name(spelt))
+        return with_vendor ? with_vendor : with_more;
     /* A query's name starts with cl_ too. */
     for (enum prop_id id = 0; id < FIRST_ROOT_PROP; id++)
         if (prop_is_query(id))
             nearest_offer(&nearest, props[id].name);
     const char *meant = with_vendor ? with_vendor : nearest_plausible(&nearest);
+    meant = meant ? meant : with_more;
     return meant && is_extension_name(meant) ? meant : prop_nearest(arena, meant ? meant : typed);
 }

@@ -41,11 +41,37 @@ static const char *ask_for_quotes(struct arena *arena, const char *name, const s
                         name, sign, quote, term->text, quote, name, sign, name, sign);
 }
 
+static bool lists_extensions(enum prop_id id)
+{
+    return id == P_CL_DEVICE_EXTENSIONS || id == P_CL_PLATFORM_EXTENSIONS ||
+           id == P_CL_DEVICE_EXTENSIONS_WITH_VERSION ||
+           id == P_CL_PLATFORM_EXTENSIONS_WITH_VERSION || id == P_CL_DEVICE_OPENCL_C_FEATURES;
+}
+
+/* The name of a flag, such as CL_FP_SOFT_FLOAT, starts as an extension's does. */
+static const char *check_flag(struct arena *arena, const char *typed)
+{
+    for (enum prop_id id = 0; id < FIRST_ROOT_PROP; id++) {
+        const struct names *names = id == P_CL_DEVICE_HALF_FP_CONFIG ? NULL : props[id].names;
+        for (const struct name *name = names ? names->list : NULL; name && name->symbol; name++)
+            if (equal_ignoring_case(name->symbol, typed))
+                return arena_printf(arena, "'%s' is a value, and no extension; write %s!=%s", typed,
+                                    prop_short_name(arena, id), typed);
+    }
+    return NULL;
+}
+
 static const char *check_extension(struct arena *arena, const struct term *term)
 {
     const char *typed = named_in(term);
-    if (term->quoted || !is_extension_name(typed))
+    if (term->quoted || !lists_extensions(term->id) ||
+        (term->op != OP_LACKS && !is_extension_name(typed)))
         return NULL;
+    if (is_extension_name(typed) && (*typed == '_') != (term->id == P_CL_DEVICE_OPENCL_C_FEATURES))
+        return arena_printf(arena, "'%s' belongs to another list; write !%s", typed, typed);
+    const char *problem = check_flag(arena, typed);
+    if (problem)
+        return problem;
     const char *meant = extension_meant(arena, typed, term->op == OP_LACKS);
     return meant ? arena_printf(arena,
                                 "'%s' is not a known name; did you mean %s? If it is right, write "
@@ -91,17 +117,12 @@ static const char *check_inequality(struct arena *arena, const char *name, struc
     const struct prop *prop = &props[term->id];
     const char *text = named_in(term);
     bool is_profile = term->id == P_CL_DEVICE_PROFILE || term->id == P_CL_PLATFORM_PROFILE;
-    bool is_extensions = term->id == P_CL_DEVICE_EXTENSIONS ||
-                         term->id == P_CL_PLATFORM_EXTENSIONS ||
-                         term->id == P_CL_DEVICE_EXTENSIONS_WITH_VERSION ||
-                         term->id == P_CL_PLATFORM_EXTENSIONS_WITH_VERSION ||
-                         term->id == P_CL_DEVICE_OPENCL_C_FEATURES;
     if (term->comparison == COMPARE_TEXT && (prop->flags & PROP_VERSION_TEXT))
         return check_version(arena, name, term);
     if (is_profile && strcmp(text, "FULL_PROFILE") != 0 && strcmp(text, "EMBEDDED_PROFILE") != 0)
         return "a profile is FULL_PROFILE or EMBEDDED_PROFILE";
     if (((prop->flags & PROP_WORD_LIST) && strpbrk(text, " ;")) ||
-        (is_extensions && !is_extension_name(text)))
+        (lists_extensions(term->id) && !is_extension_name(text)))
         return arena_printf(
             arena, "'%s' is not one whole name of the list; for a part, use %s!~TEXT", text, name);
     return NULL;
