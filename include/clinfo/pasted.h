@@ -42,6 +42,8 @@ void mark_as_text(struct report *report);
 
 /* Such as "cut short at the end", or NULL. */
 const char *pasted_cuts(struct arena *arena, const struct pasted *pasted);
+/* A sentence on the crash that the report's text shows, or NULL. */
+const char *pasted_death(struct arena *arena, const struct report *report);
 /* Such as "clinfo's text: 1 platform, 2 devices; 3 lines not understood". */
 const char *pasted_summary(struct arena *arena, const struct report *report);
 

@@ -39,6 +39,7 @@ struct dump {
     struct report *report;
     size_t first_line; /* in the file, from 1 */
     bool is_in_text;   /* the file is more than this run's JSON */
+    bool is_packed;    /* it is the data at the end of what --report prints */
     const char *name;  /* of the machine, where each of its lines starts as "node1: "; or NULL */
 };
 typedef LIST(struct dump) dump_list;

@@ -43,6 +43,7 @@ struct command {
     json_object *json;             /* what is printed in its place with --json; else NULL */
     struct read_cache *read_cache; /* what source.c keeps from one file to the next */
     struct redactor redactor;      /* what redaction.c keeps */
+    bool saves_over_input;         /* the file after --save holds what a pipe gave --from */
     string_list complaints;
     int out_file;      /* where `out` goes: stderr, if a file named "-" has taken stdout */
     int document_file; /* stdout */

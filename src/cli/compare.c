@@ -2,6 +2,7 @@
 #include "focus.h"
 
 #include "clinfo/host_summary.h"
+#include "clinfo/pasted.h"
 
 #include <string.h>
 
@@ -27,6 +28,11 @@ static struct page shortfall_of(const struct command *command, const struct repo
             page_add(&page, PLAIN, "failure: %s", failure_text(report->arena, failure));
             page_end_line(&page);
         }
+    }
+    const char *death = pasted_death(report->arena, report);
+    if (death) {
+        page_add(&page, PLAIN, "failure: %s", death);
+        page_end_line(&page);
     }
     return page;
 }

@@ -17,7 +17,7 @@ static bool is_report(struct arena *arena, char *bytes, size_t size)
     const char *problem = NULL;
     struct reading reading = {.arena = arena, .cache = read_cache_new(arena)};
     dump_list dumps = dumps_parse(&reading, bytes, size, &problem);
-    return dumps.count == 1 && !dumps.items[0].is_in_text;
+    return dumps.count == 1 && !dumps.items[0].is_in_text && !dumps.items[0].is_packed;
 }
 
 static bool is_our_junit(struct arena *arena, char *bytes, size_t size)
@@ -126,6 +126,12 @@ const char *check_output_files(const struct parser *parser)
         const char *path = *output->path;
         if (!path)
             continue;
+        /* A descriptor's name is meant to go wherever that leads; a file's is not. */
+        const char *target = behind_links(arena, path);
+        if (is_open_as(path, STANDARD_ERROR) && !starts_with(target, "/dev/") &&
+            !starts_with(target, "/proc/"))
+            return arena_printf(arena, "--%s names %s, where standard error goes too",
+                                option_table[output->option].name, path);
         if (output_descriptor(arena, path) == STANDARD_OUTPUT || is_open_as(path, STANDARD_OUTPUT))
             path = *output->path = "-";
         for (const struct output *other = outputs; other < output; other++)

@@ -1,6 +1,8 @@
 /* --require, by itself and beside another mode. */
 #include "command.h"
 
+#include "clinfo/pasted.h"
+
 static bool was_given_to(const struct target_brief *target, const struct chosen *chosen)
 {
     EACH(number, target->not_given)
@@ -52,7 +54,10 @@ bool tell_verdict(struct command *command)
         describe_verdict(&aside, verdict);
         print_text(&command->err, &aside);
     }
-    return passed;
+    const char *death = pasted_death(command->arena, command->report);
+    if (death)
+        complain(command, "%s", death);
+    return passed && !death;
 }
 
 /* The verdict, which every mode tells, is all that this one shows. */

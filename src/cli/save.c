@@ -9,11 +9,13 @@ enum status save_report(struct command *command)
     struct request everything = request_for_everything();
     everything.devices = command->request.devices;
     select_by(&everything, &command->options->selection);
-    /* The old report may be the input too, which a pipe hides. */
-    if (request_is_narrowed(&everything) && !request_choose(&everything, command->report).count &&
-        strcmp(path, "-") != 0 && path_exists(path)) {
-        complain(command, "%s stays as it was, as no device was chosen", path);
-        return STATUS_FAILED;
+    size_t chosen = request_choose(&everything, command->report).count;
+    bool loses_input = command->saves_over_input && chosen < report_device_count(command->report);
+    if (request_is_narrowed(&everything) && (!chosen || loses_input) && strcmp(path, "-") != 0 &&
+        path_exists(path)) {
+        complain(command, "%s stays as it was, as %s", path,
+                 chosen ? "it is the input, and would lose devices" : "no device was chosen");
+        return chosen ? STATUS_TROUBLE : STATUS_FAILED;
     }
     struct text text = {0};
     write_report_json((struct json_sink){.text = &text}, command->report, &everything, JSON_SAVED,

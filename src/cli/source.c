@@ -63,6 +63,18 @@ static dump_list pick_runs(struct arena *arena, const dump_list *dumps, const ch
     return by_line.count ? by_line : by_name;
 }
 
+/* A pipe hides which file it is fed from. */
+static bool is_piped_from(const char *input, const struct text *bytes, const char *path)
+{
+    struct arena scratch = {0};
+    size_t size = 0;
+    bool is_pipe = strcmp(input, "-") == 0 || !read_regular_file(&scratch, input, 1, &size);
+    const char *held = is_pipe ? read_regular_file(&scratch, path, bytes->length + 1, &size) : NULL;
+    bool is_same = held && size == bytes->length && memcmp(held, text_string(bytes), size) == 0;
+    arena_free(&scratch);
+    return is_same;
+}
+
 static dump_list read_file_quietly(struct command *command, struct arena *arena, const char *path,
                                    unsigned skipped_parts)
 {
@@ -75,6 +87,8 @@ static dump_list read_file_quietly(struct command *command, struct arena *arena,
         command->read_cache = read_cache_new(command->arena);
     struct reading reading = {arena, skipped_parts, command->read_cache,
                               command->options->diagnoses};
+    if (!error && command->options->save)
+        command->saves_over_input = is_piped_from(file, &bytes, command->options->save);
     if (!error)
         dumps = dumps_parse(&reading, bytes.data, bytes.length, &problem);
     text_free(&bytes);

@@ -1,4 +1,5 @@
 /* What went wrong on a machine: its drivers' failures, and the errors of its diagnosis. */
+#include "clinfo/pasted.h"
 #include "internal.h"
 
 #include <string.h>
@@ -38,6 +39,9 @@ statement_list failure_statements(struct arena *arena, const struct request *req
                      "loader",
                      arena_printf(arena, "the loader is missing or unusable: %s", loader_error),
                      .item = P_LOADER_ERROR, .is_fatal = true});
+    const char *death = pasted_death(arena, report);
+    if (death)
+        LIST_ADD(arena, list, (struct statement){"death", death, .item = P_EXIT, .is_fatal = true});
     return sorted_statements(list);
 }
 

@@ -76,3 +76,9 @@ const char *pasted_summary(struct arena *arena, const struct report *report)
         text_addf(&text, "; the dump is %s, and what it lacks is unknown", cuts);
     return text_finish(&text, arena);
 }
+
+const char *pasted_death(struct arena *arena, const struct report *report)
+{
+    const char *words = report->pasted ? report->pasted->last_words : NULL;
+    return words ? arena_printf(arena, "the text shows a crash: %s", words) : NULL;
+}

@@ -193,6 +193,8 @@ class NoMisreading(_Pasted):
         tail = OLD[OLD.index("\n", len(head)) :]
         for piece in ("c", "cl_khr_", "cl_khr_fp", "cl_khr_subgr", "cl_acme", "cl_acme_"):
             self.assert_unknown(f"{head}{piece}{tail}", "!cl_khr_fp16")
+        for edge in ">$\\":
+            self.assert_unknown(f"{head}cl_acme_thi{edge}{tail}", "!cl_khr_fp16")
         for whole in ("cl_khr_spir", "cl_khr_subgroups", "cl_acme_thing"):
             self.read(f"{head}{whole}{tail}", "--require", f"!cl_khr_fp16, {whole}")
             self.read(f"{head}{whole}\n", "--require", whole)

@@ -61,6 +61,10 @@ class Machines(_Files):
             (("0", "1", "10"), "{:>2}: "),
             (("web-1", "web-2", "db-1"), "> {:6} | "),
             (("one", "two", "three"), "{}\t"),
+            (("me@a", "me@b", "me@c"), "{}: "),
+            (("a.txt", "b.txt", "c.txt"), "{}:"),
+            (("1,0", "1,1", "1,2"), "[{}]<stdout>:"),
+            (("pod/a/main", "pod/b/main", "pod/c/main"), "[{}] "),
         ):
             texts = dict(zip(names, (OLD, FASTER, AMD)))
             path = self.write("all", "$ pdsh -a clinfo\n" + interleaved(texts, prefix))
@@ -85,6 +89,22 @@ class Machines(_Files):
         self.assertIn(
             "[driver-crashes]", self.clinfo("--from", f"{path}:n2", "--doctor", status=1).out
         )
+
+    def test_a_machine_that_failed_keeps_the_rest_from_passing(self):
+        for names, line, lost in (
+            ("ash birch", "cedar: bash: clinfo: command not found", "cedar"),
+            ("ash birch", "cedar: ssh: connect to host cedar port 22: No route to host", "cedar"),
+            ("n1 n2", "pdsh@head: n3: ssh exited with exit code 255", "n3"),
+            ("n1 n2", "clush: n[3-4]: command timeout", "n[3-4]"),
+            ("n1 n2", "clush: n2: exited with exit code 139", "n2"),
+            ("0 1", "srun: error: n3: task 2: Exited with exit code 2", "2"),
+            ("0 1", "srun: error: n2: task 1: Segmentation fault", "1"),
+        ):
+            with self.subTest(line):
+                dumps = interleaved(dict.fromkeys(names.split(), OLD))
+                self.clinfo("--compare", self.write("all", dumps + "srun: job 7 queued\n"))
+                result = self.clinfo("--compare", self.write("all", f"{dumps}{line}\n"), status=1)
+                self.assertIn(f"({lost})", result.err)
 
 
 class Runs(_Files):
@@ -196,6 +216,21 @@ class Parts(_Files):
 
 
 class Evidence(_Files):
+    def test_a_crash_after_the_last_row_fails_a_gate(self):
+        whole = self.write("whole", OLD)
+        for line in DEATH, "clinfo: driver a.icd: process exit crashed with signal 6 (Aborted)":
+            died = self.write("died", f"{OLD}{line}\n")
+            for gate in (
+                ["--from", died, "--require", "type=gpu"],
+                ["--compare", died, died, "--require", "type=gpu"],
+                ["--compare", whole, died],
+                ["--diff", whole, died],
+            ):
+                result = self.clinfo(*gate, "--junit", "out.xml", status=1)
+                self.assertIn(line, result.out + result.err)
+                self.assertIn(line, (self.folder / "out.xml").read_text())
+            self.clinfo("--diff", whole, died, "--ignore", "failures")
+
     def test_amd_s_abort_is_its_word_for_no_platform(self):
         abort = (
             "terminate called after throwing an instance of 'cl::Error'\n  what():  %s\nAborted\n"

@@ -111,6 +111,7 @@ class Slips(_WithFile):
         for name, text in {
             "n1.txt": self.clinfo().out,
             "post.md": f"It fails:\n```\n{self.report}```\n",
+            "issue.md": "It fails.\n\n" + self.clinfo("--report").out,
             "noted.json": f"{self.report}\nSeen on Monday.\n",
             "twice.json": self.report * 2,
             "package.json": '{"name": "mine"}',
@@ -156,6 +157,17 @@ class Slips(_WithFile):
     def test_choosing_no_device_replaces_no_report(self):
         self.in_shell('cat r.json | "$@" --from - --select name~nothing --save r.json', status=1)
         self.assertEqual((self.folder / "r.json").read_text(), self.report)
+
+    def test_a_report_that_comes_through_a_pipe_is_not_narrowed_in_place(self):
+        self.in_shell('cat r.json | "$@" --from - -d 0:0 --save r.json', status=2)
+        self.assertEqual((self.folder / "r.json").read_text(), self.report)
+        self.in_shell('cat r.json | "$@" --from - --redact --save r.json')
+
+    def test_a_named_file_is_not_shared_with_standard_error(self):
+        for tail in ("--junit f >f 2>&1", "--save f >f 2>&1", "--save f 2>f"):
+            self.in_shell(f'"$@" --require type=custom {tail}', status=2)
+            self.assertIn("standard error", (self.folder / "f").read_text())
+        self.in_shell('"$@" --min-devices=1 --junit /dev/stdout >f 2>&1')
 
     def test_two_outputs_share_no_file(self):
         (self.folder / "link").symlink_to("new")

@@ -157,7 +157,7 @@ dump_list read_packed(const struct reading *reading, const char *text, const cha
                                     : read_one(reading, json, line, width ? &ignored : problem);
         LIST_ADD(reading->arena, seen, json);
         if (report)
-            LIST_ADD(reading->arena, dumps, (struct dump){.report = report, .first_line = line});
+            LIST_ADD(reading->arena, dumps, (struct dump){report, line, .is_packed = true});
     }
     return dumps;
 }

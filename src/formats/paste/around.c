@@ -91,7 +91,10 @@ bool tells_of_death(const char *line)
         if (mark && !(mark > line + 1 && mark[-1] == ' ' && isalpha((unsigned char)mark[-2])))
             return true;
     }
-    return strcmp(line, "Aborted") == 0;
+    /* A shell gives 128 more than the signal's number. */
+    return strcmp(line, "Aborted") == 0 ||
+           matches_pattern("*xited with exit code 13[2459]", line) ||
+           matches_pattern("clinfo: *: process exit crashed *", line);
 }
 
 const char *failed_start_in(const char *line)

@@ -115,7 +115,8 @@ dump_list finish_runs(struct runs_found *found)
             seen > dump->lines_read ? (unsigned)(seen - dump->lines_read) : 0;
         if (!dump->is_json)
             finish_dump(dump);
-        LIST_ADD(found->arena, dumps, (struct dump){dump->report, dump->first_line, true, NULL});
+        LIST_ADD(found->arena, dumps,
+                 (struct dump){dump->report, dump->first_line, .is_in_text = true});
     }
     return dumps;
 }
@@ -132,6 +133,6 @@ dump_list failed_start(struct runs_found *found)
     dump->pasted->last_words = found->last_words;
     dump->pasted->never_started = dump->pasted->cut_at_end = dump->report->platforms_missing = true;
     mark_as_text(dump->report);
-    LIST_ADD(found->arena, dumps, (struct dump){dump->report, 1, true, NULL});
+    LIST_ADD(found->arena, dumps, (struct dump){dump->report, 1, .is_in_text = true});
     return dumps;
 }

@@ -27,8 +27,9 @@ bool ends_in_piece_of_a_name(const char *list)
     const char *word = list + strlen(list);
     while (word > list && !strchr(BLANKS, word[-1]))
         word--;
-    /* A whole name is cl_VENDOR_WHAT. */
-    bool is_piece = ends_with(word, "_") || (starts_with(word, "cl_") && !strchr(word + 3, '_'));
+    /* A whole name is cl_VENDOR_WHAT. A pager or an editor marks the edge of its window. */
+    bool is_piece = (*word && strchr("_>$\\", word[strlen(word) - 1]) && !strchr(list, '<')) ||
+                    (starts_with(word, "cl_") && !strchr(word + 3, '_'));
     for (size_t i = 0; *word && i < COUNT_OF(common_names); i++) {
         if (strcmp(common_names[i], word) == 0)
             return false;
