@@ -116,7 +116,6 @@ static enum status fix_machine(struct command *command)
 {
     diagnose(command->report, &command->isolation);
     struct fixing fixing = {.command = command,
-
                             .page = command->json ? &command->err : &command->out,
                             .repairs = command->report->diagnosis->repairs};
     print_plan(&fixing);

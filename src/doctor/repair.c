@@ -10,6 +10,7 @@ enum { AS_IT_IS, CLEAN, SETTING_COUNT, MOST_TRIED_SINGLY = 16, PATIENT_TIMEOUT_M
  * limits of this run's making. */
 struct state {
     struct outcome outcomes[SETTING_COUNT];
+    const struct report *listing; /* which goes on to every query, and to the process's exit */
     int error;
 };
 
@@ -38,7 +39,9 @@ static struct state look(const struct isolation *isolation)
     LIST_ADD(arena, wants.experiments, clean);
     run_experiments(&wants, &report, (struct stand_in[ACTOR_COUNT]){{.isolation = isolation}});
     end_progress(&machine, isolation);
-    struct state state = {0};
+    struct request request = doctor_request();
+    struct state state = {.listing = gather(&request, isolation)};
+    state.error = !state.listing;
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         state.outcomes[i] = machine.experiments.items[i].outcome;
         state.error |= machine.experiments.items[i].fault.code != FAULT_NONE;
@@ -53,6 +56,33 @@ static const struct seen_device *device_stopped(const struct outcome *before,
         const struct seen_device *same = counterpart(before, device, after);
         if (device->kernel_state == KERNEL_RAN && same && same->kernel_state != KERNEL_RAN)
             return device;
+    }
+    return NULL;
+}
+
+static bool ran_a_kernel(const struct outcome *outcome)
+{
+    EACH(device, outcome->devices)
+        if (device->kernel_state == KERNEL_RAN)
+            return true;
+    return false;
+}
+
+/* One that programs which worked would meet. A driver that dies on one query of its own, whatever
+ * is beside it, stops few of them. */
+static const struct failure *new_death(const struct state *before, const struct state *after)
+{
+    if (!ran_a_kernel(&before->outcomes[AS_IT_IS]))
+        return NULL;
+    EACH(failure, after->listing->failures) {
+        enum prop_id item = failure->place.item;
+        bool is_new =
+            failure_is_fatal(failure) && !was_too_slow(failure) &&
+            (failure->beside || item >= FIRST_ROOT_PROP || purpose_of(item) != FOR_A_QUERY);
+        EACH(old, before->listing->failures)
+            is_new &= !failure_is_fatal(old) || old->place.item != item;
+        if (is_new)
+            return failure;
     }
     return NULL;
 }
@@ -77,7 +107,10 @@ static const char *harm_in(const struct repairing *repairing, const struct state
         if (after->outcomes[i].death_count > before->death_count)
             return arena_printf(repairing->arena, "made OpenCL crash or hang%s", where);
     }
-    return NULL;
+    const struct failure *death = new_death(&repairing->before, after);
+    return death ? arena_printf(repairing->arena, "made OpenCL crash or hang (%s)",
+                                failure_text(repairing->arena, death))
+                 : NULL;
 }
 
 static bool has_helped(const struct repairing *repairing, const struct repair *repair,
@@ -156,11 +189,8 @@ static bool check(struct repairing *repairing, size_t first, size_t end)
 void apply_repairs(const repair_list *repairs, const struct isolation *isolation)
 {
     struct arena *arena = isolation->host->arena;
-    struct repairing repairing = {.arena = arena,
-                                  .isolation = isolation,
-                                  .repairs = repairs,
-
-                                  .before = look(isolation)};
+    struct repairing repairing = {
+        .arena = arena, .isolation = isolation, .repairs = repairs, .before = look(isolation)};
     for (size_t i = 0; i < repairs->count && !signal_is_pending(); i++)
         apply(&repairing, i);
     if (check(&repairing, 0, repairs->count) || repairs->count < 2)

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from doctor import RADEON, DoctorTest
-from harness import CLINFO, CPU, MALI, NO_PLATFORM, ODROID, VENDORS
+from harness import CLINFO, CPU, MALI, NO_PLATFORM, ODROID, VENDORS, driver
 
 
 class Fixing(DoctorTest):
@@ -123,6 +123,22 @@ class NeverWorse(DoctorTest):
         self.env["CPU_ENABLE"] = "1"
         self.assertIn("took Sound CPU away\n", self.fix(status=1))
         self.assertFalse(self.icd("mali").exists())
+
+    def test_an_edit_that_brings_a_crash_to_programs_that_worked_is_undone(self):
+        for old, new, is_kept in (
+            ("on exit clash", "on load mark", False),
+            ("on clReleaseContext clash", "on load mark", False),
+            ("on CL_DEVICE_MAX_COMPUTE_UNITS clash", "on load mark", False),
+            ("", "on clCreateContext abort", False),
+            ("", "on CL_DEVICE_ERROR_CORRECTION_SUPPORT abort", True),
+        ):
+            with self.machine(old + new):
+                self.add("a", driver("Old", "Old GPU", faults=old))
+                library = self.add("b", driver("New", "New GPU", faults=new))
+                self.register("b", f"{library}\r")
+                before = self.snapshot()
+                said = self.clinfo("--fix", "--yes", status=int(not is_kept)).out
+                self.assertEqual(("Fixed" in said, self.snapshot() != before), (is_kept, is_kept))
 
     def test_a_note_is_left_to_the_owner(self):
         self.add("mali", ODROID, MALI)
