@@ -33,9 +33,10 @@ void describe_machine(struct document *document, const struct report *report,
 void name_page(struct document *document, const struct report *report,
                const struct profile *profile);
 
-/* --report. The report has a diagnosis, and `request` chooses the devices. */
+/* --report. The report has a diagnosis, and `request` chooses the devices. `verdict` is that of
+ * --require, and `ending` the gravest verdict of the whole run; either may be NULL. */
 void print_post(struct page *page, const struct report *report, const struct request *request,
-                const char *date);
+                const struct verdict *verdict, const struct block *ending, const char *date);
 
 /* ---- Only ever text ---- */
 

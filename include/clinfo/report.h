@@ -180,6 +180,7 @@ enum report_source { SOURCE_LIVE, SOURCE_SAVED, SOURCE_PLAIN_JSON, SOURCE_TEXT }
 struct report {
     struct arena *arena;
     enum report_source source;
+    bool is_from_post; /* the data of --report */
     struct object root;
     LIST(struct platform) platforms; /* the NULL platform, if listed, is the last */
     bool platforms_missing;          /* as `devices_missing`, with P_PLATFORM_COUNT */

@@ -50,7 +50,7 @@ static void add_target_json(struct command *command)
 const struct mode application_mode = {
     .allows = TARGET_OPTIONS | REQUIREMENT_OPTIONS | OPTION(O_REDACT) | OPTION(O_SAVE) |
               OPTION(O_HTML) | OPTION(O_JUNIT) | DIAGNOSIS_OPTIONS | OPTION(O_SELF_TEST),
-    .nature = "is examined on this machine, in workers",
+    .nature = "is examined on this machine, in separate processes",
     .reporting = {.failures = FAILURES_GRADED},
     .request = request_target,
     .obtain = obtain_target,

@@ -1,6 +1,8 @@
 /* Which mode the options mean, and which of them do not go together. */
 #include "command.h"
 
+#include <string.h>
+
 const struct mode *const mode_table[OPTION_COUNT] = {
     [O_SUMMARY] = &summary_mode,
     [O_GET] = &get_mode,
@@ -113,18 +115,29 @@ static const char *check_pairs(const struct parser *parser)
         return options->json ? "the command's output is its own, so --json cannot be used" : NULL;
     if ((parser->seen & TARGET_OPTIONS) &&
         (options->runs | runs_needed(&options->requirements) | runs_needed(&options->selection)))
-        return "the self-test and the benchmark run in this shell's conditions, so they say "
+        return "the self-test and the benchmark run with this shell's settings, so they say "
                "nothing of a command, a process or a user";
     return NULL;
 }
 
-/* As in `clinfo doctor`. */
-static const char *option_meant(const char *operand)
+/* What to do with a word that no mode takes, as in `clinfo doctor`. */
+static const char *advice_on(const struct parser *parser, const char *word)
 {
+    struct arena *arena = parser->arena;
+    struct nearest nearest = {.typed = word};
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (*operand && equal_ignoring_case(option_table[id].name, operand))
-            return option_table[id].name;
-    return NULL;
+        if (id != O_COMMAND)
+            nearest_offer(&nearest, option_table[id].name);
+    if (was_given(parser, O_COLOR) && has_word("auto always never", word))
+        return arena_printf(arena, "did you mean --color=%s?", word);
+    if (!strpbrk(word, "./") && !path_exists(word) && nearest_plausible(&nearest))
+        return arena_printf(arena, "did you mean --%s?", nearest.best);
+    if (was_given(parser, O_DIFF))
+        return "to compare more than two reports, use --compare";
+    if (parser->options->report)
+        return "put -- before a command, or write the report with > report.md";
+    return parser->options->diagnoses ? "put -- before a command, or --from before a report"
+                                      : "to read a report, use --from";
 }
 
 static const char *place_operands(const struct parser *parser)
@@ -136,16 +149,9 @@ static const char *place_operands(const struct parser *parser)
         return operands->count ? NULL : "--compare needs its FILE...";
     }
     size_t room = was_given(parser, O_DIFF);
-    const char *meant = operands->count > room ? option_meant(operands->items[room]) : NULL;
-    if (meant)
-        return arena_printf(parser->arena, "unexpected argument '%s'; did you mean --%s?",
-                            operands->items[room], meant);
     if (operands->count > room)
         return arena_printf(parser->arena, "unexpected argument '%s'; %s", operands->items[room],
-                            room ? "to compare more than two reports, use --compare"
-                            : options->diagnoses
-                                ? "put -- before a command, or --from before a report"
-                                : "to read a report, use --from");
+                            advice_on(parser, operands->items[room]));
     if (operands->count && options->from)
         return "--from and the second file of --diff both name the new report; give one";
     if (operands->count)

@@ -69,7 +69,7 @@ void hint_at_cause(struct command *command)
 const struct mode doctor_mode = {
     .allows = (REPORT_OPTIONS & ~OPTION(O_NO_ISOLATE)) | OPTION(O_SAVE) | OPTION(O_HTML) |
               OPTION(O_JUNIT) | DIAGNOSIS_OPTIONS | OPTION(O_SELF_TEST),
-    .nature = "tries drivers in workers",
+    .nature = "tries drivers in separate processes",
     .reporting = {.failures = FAILURES_GRADED},
     .request = request_diagnosis,
     .obtain = obtain_diagnosis,

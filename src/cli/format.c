@@ -49,7 +49,8 @@ void show_document(struct command *command)
     if (command->json) {
         add_json(command);
     } else if (options->report) {
-        print_post(&command->out, command->report, &command->request, today(command->arena));
+        print_post(&command->out, command->report, &command->request, command->verdict,
+                   verdict_in(&document.body, SINK_MARKDOWN), today(command->arena));
     } else if (options->sink == SINK_TEXT) {
         if (options->mode->print)
             options->mode->print(command);

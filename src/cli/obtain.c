@@ -13,6 +13,9 @@ void request_from(struct command *command, struct request base)
     request_conditions(request, &options->requirements, WANT_ASKED);
     if (options->min_devices)
         request_want(request, P_CL_DEVICE_NAME, WANT_ASKED);
+    /* A page heads each device's column with it. */
+    if (options->sink != SINK_TEXT)
+        request_want(request, P_CL_PLATFORM_NAME, WANT_ASKED);
 }
 
 struct request completed_request(const struct command *command, struct request asked)

@@ -130,6 +130,9 @@ static const char *read_arguments(struct parser *parser, int argc, char **argv)
         if (code == '?' || (meant >= FIRST_LONG &&
                             strcspn(argv[at] + 2, "=") != strlen(option_table[id_of(meant)].name)))
             return unknown_option(parser->arena, argv[at]);
+        /* Not -d with the device "octor". */
+        if (code == 'd' && has_word("-doctor -diff -device", argv[at]))
+            return unknown_option(parser->arena, argv[at]);
         if (code == ':')
             return arena_printf(parser->arena, "%s needs its %s", argv[at],
                                 option_table[id_of(optopt)].argument);

@@ -18,11 +18,6 @@ static struct redactor *redactor_of(struct command *command)
     return &command->redactor;
 }
 
-static bool is_redacted(const struct report *report)
-{
-    return report->host && report->host->redacted;
-}
-
 struct report *redact_if_asked(struct command *command, struct report *report)
 {
     if (!command->options->redact)
@@ -32,13 +27,18 @@ struct report *redact_if_asked(struct command *command, struct report *report)
     if (copy->diagnosis && copy->pasted)
         copy->diagnosis = NULL;
     /* A post's have come from such facts already, and a second pass would spoil their commands. */
-    if (is_redacted(report) && !report->machine && !report->application) {
+    if (report->is_from_post) {
         copy->diagnosis = report->diagnosis;
         copy->target = report->target;
     }
     if (report->diagnosis)
         diagnose_file(copy);
     return copy;
+}
+
+static bool is_redacted(const struct report *report)
+{
+    return report->host && report->host->redacted;
 }
 
 const struct report *redacted_like(struct command *command, const struct report *report,

@@ -4,7 +4,7 @@ import re
 import xml.etree.ElementTree
 
 from fleet import FleetTest, with_self_test
-from harness import CPU, ODROID, driver
+from harness import CPU, ODROID, SOURCE, driver
 
 
 class Glance(FleetTest):
@@ -28,6 +28,34 @@ class Glance(FleetTest):
             ["checked: c", "OpenCL works"],
         )
         self.assertEqual({case.get("time") for case in cases}, {"0"})
+
+    def test_with_no_device_a_check_has_failed(self):
+        for name, check in {
+            "loader-missing": "loader",
+            "loader-replaced": "loader",
+            "pocl-cache": "pocl.icd",
+            "file-denied": "zephyr.icd",
+            "icd-wrong-suffix": "devices",
+        }.items():
+            with self.subTest(name):
+                path = SOURCE / f"tests/machines/{name}/report.json"
+                out = self.clinfo("--from", path, "--doctor", status=1).out
+                self.assertRegex(out, f"\n  failed +{check}:")
+
+    def test_a_page_names_the_platform_of_each_device(self):
+        self.set_up(ODROID)
+        for mode in ["--require", "type=gpu"], ["--self-test"]:
+            out = self.clinfo(*mode, "--markdown", status=None).out
+            self.assertIn("| 0:0 ARM Platform: Mali-T628 |", out)
+
+    def test_a_stray_word_gets_the_option_that_was_meant(self):
+        for words, meant in (
+            (["selftest"], "--self-test?"),
+            (["-doctor"], "--doctor?"),
+            (["--doctor", "--color", "never"], "--color=never?"),
+            (["--report", "report.md"], "> report.md"),
+        ):
+            self.assertIn(meant, self.clinfo(*words, status=2).err)
 
     def test_junit_has_a_finding_as_the_terminal_does(self):
         text = self.clinfo("--doctor", "--junit", "xml", status=1).out

@@ -106,8 +106,7 @@ class Contents(_Posts):
                     self.clinfo("--compare", file, "--require", "type=gpu", status=status)
 
     def test_a_post_made_of_a_post_says_the_same(self):
-        report = json.loads((SOURCE / "tests/machines/pocl-cache/report.json").read_text())
-        first = self.post("--from", self.file("saved", {**report, "host": {"os": "x"}}), status=1)
+        first = self.post("--from", SOURCE / "tests/machines/pocl-cache/report.json", status=1)
         self.assertIn("mktemp", first)
         again = self.post("--from", self.file("post", first), status=1)
         self.assertEqual(again.split("Written by")[0], first.split("Written by")[0])
@@ -117,6 +116,13 @@ class Contents(_Posts):
         listing = self.post().split("<summary>Listing")[1].split(DATA)[0]
         self.assertEqual(len(re.findall(r"\n +Max compute units +1152\n", listing)), 1)
         self.assertIn("0:1 to 0:15 as 0:0", listing)
+
+    def test_it_is_not_green_where_the_status_is_1(self):
+        self.set_up(ODROID)
+        for option, cause in ("--require", "type=cpu: GPU"), ("--select", "no device matches"):
+            text = Rendered(self.post(option, "type=cpu", status=1)).text.split("Listing")[0]
+            self.assertIn(cause, text)
+            self.assertNotIn("No problems found", text)
 
     def test_hostile_text(self):
         empty = ",".join(

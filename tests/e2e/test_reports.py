@@ -12,6 +12,7 @@ from harness import (
     ODROID,
     SOURCE,
     MachineTest,
+    strict_json,
     without_handles,
 )
 
@@ -164,6 +165,42 @@ class Reading(MachineTest):
         )
         versions = {"clinfo_version": "", "format_version": 0}
         self.assertEqual(within({**new, **versions}, old), {**old, **versions})
+
+    def test_reports_of_1_1_0_open_whole_and_give_their_findings(self):
+        def gist(report):
+            return [
+                (each["id"], each["severity"], each["fix"]["verified"])
+                for each in report["findings"]
+            ]
+
+        def without_migrated_parts(report):
+            report = {**report, "clinfo_version": "", "format_version": 0}
+            for each in report.get("facts", {}).get("experiments", []):
+                for key in "variation", "withheld", "depth":
+                    each.pop(key, None)
+            target = report.get("application", {})
+            target.get("account", {}).pop("is_shells", None)
+            for key in "sight", "shell_sight", "changes", "with_changes", "with_groups":
+                target.pop(key, None)
+            return report
+
+        for kind in "machine", "unsteady-driver", "command", "process", "user", "paste", "windows":
+            with self.subTest(kind):
+                path = SOURCE / f"tests/reports/1.1.0-{kind}.json"
+                old = json.loads(path.read_text())
+                self.clinfo("--from", path, "--save", "new.json", status=None)
+                for file in path, "new.json":
+                    shown = self.clinfo(
+                        "--from", file, "--doctor", "--json", status=int(kind != "paste")
+                    )
+                    self.assertEqual(gist(shown.json), gist(old))
+                new = strict_json((self.folder / "new.json").read_text())
+                if "facts" in old:
+                    # A target's searches have joined the experiments.
+                    experiments = new["facts"].get("experiments", [])
+                    del experiments[len(old["facts"].get("experiments", [])) :]
+                old = without_migrated_parts(old)
+                self.assertEqual(within(without_migrated_parts(new), old), old)
 
     def test_a_report_of_1_0_0_shows_its_stored_findings(self):
         path = SOURCE / "tests/reports/format-1-no-platform.json"

@@ -101,8 +101,10 @@ static void check_gpu(struct consultation *consultation, const struct gpu *gpu)
                      : "no working OpenCL device");
 }
 
-/* A driver that loads and finds no hardware of its own has neither passed nor failed. */
-static enum check_result result_of_driver(const struct driver_case *driver)
+/* Beside one that works, a driver that finds no hardware of its own has neither passed nor failed.
+ */
+static enum check_result result_of_driver(const struct consultation *consultation,
+                                          const struct driver_case *driver)
 {
     const struct outcome *alone = driver->alone;
     if (driver->facts->file.problem || driver->failure || driver->usable < driver->listed ||
@@ -110,17 +112,23 @@ static enum check_result result_of_driver(const struct driver_case *driver)
         return CHECK_FAILED;
     if (driver->listed)
         return CHECK_PASSED;
-    return driver->platform || alone || driver->first_alike ? CHECK_FACT : CHECK_NOT_TRIED;
+    if (driver->platform || alone)
+        return consultation->usable ? CHECK_FACT : CHECK_FAILED;
+    return driver->first_alike ? CHECK_FACT : CHECK_NOT_TRIED;
 }
 
 static void check_registry(struct consultation *consultation)
 {
     const struct registry *registry = &consultation->machine->registry;
     const char *version = text_of(&consultation->report->root, P_CL_ICDL_VERSION, NULL);
+    bool reads_drivers = !(consultation->closed_topics & TOPIC_DRIVERS);
     if (registry->loader.path)
-        add_check(consultation, CHECK_PASSED, "loader: %s (%s%s%s)", registry->loader.path,
-                  loader_word(registry->loader.kind), version ? " " : "", version ? version : "");
-    if (consultation->closed_topics & TOPIC_DRIVERS) {
+        add_check(consultation, passed_if(reads_drivers), "loader: %s (%s%s%s)",
+                  registry->loader.path, loader_word(registry->loader.kind), version ? " " : "",
+                  version ? version : "");
+    else if (!reads_drivers)
+        add_check(consultation, CHECK_FAILED, "loader: none that can be used");
+    if (!reads_drivers) {
         add_check(consultation, CHECK_NOT_TRIED, "the .icd files, as no loader reads them");
         return;
     }
@@ -131,7 +139,7 @@ static void check_registry(struct consultation *consultation)
     EACH(driver, consultation->drivers) {
         const struct icd_file *file = &driver->facts->file;
         if (driver->facts->origin == ORIGIN_REGISTERED)
-            add_check(consultation, result_of_driver(driver), "%s: %s",
+            add_check(consultation, result_of_driver(consultation, driver), "%s: %s",
                       file->path ? last_part(file->path) : file->library,
                       driver_state(consultation, driver));
     }
@@ -143,9 +151,11 @@ static void check_kernels(struct consultation *consultation)
 {
     size_t devices = consultation->now.devices.count;
     size_t ran = kernels_that_ran(consultation);
-    if (devices && !consultation->kernel_run && consultation->usable == devices)
+    if (!devices)
+        add_check(consultation, CHECK_FAILED, "devices: none");
+    else if (!consultation->kernel_run && consultation->usable == devices)
         add_check(consultation, CHECK_NOT_TRIED, "a small kernel on each device");
-    else if (devices)
+    else
         add_check(consultation,
                   ran == devices                   ? CHECK_PASSED
                   : consultation->usable < devices ? CHECK_FAILED

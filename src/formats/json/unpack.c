@@ -120,6 +120,8 @@ static struct report *read_one(const struct reading *reading, const char *json, 
         report = read_document(document, strlen(document->start));
     }
     json_object_put(root);
+    if (report)
+        report->is_from_post = true;
     if (!report && !*problem)
         *problem = arena_printf(
             reading->arena, "the data of clinfo --report at line %zu %s%s", line,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LONGEST_FACT = 200, MOST_ROWS = 32, MOST_LINES = 24 };
+enum { LONGEST_FACT = 200, MOST_ROWS = 32, MOST_LINES = 24, MOST_UNMET = 8 };
 
 /* A line of those of the texts that are known; nothing if none is. */
 static void add_facts(struct block *parent, const char *label, const char *const *texts,
@@ -70,12 +70,19 @@ static void keep_first(struct block *list, size_t most)
 }
 
 void describe_overview(struct block *parent, const struct report *report,
-                       const struct request *request, size_t longest)
+                       const struct request *request, const struct verdict *verdict, size_t longest)
 {
     struct arena *arena = parent->arena;
     struct request first = request_for_first(request, report, MOST_ROWS);
     chosen_list devices = request_choose(request, report);
     struct block *overview = doc_only(parent, 0);
+    if (verdict) {
+        describe_verdict(overview, verdict);
+        struct block *card = overview->children.items[0];
+        keep_first(card, MOST_UNMET);
+        EACH(device, card->children)
+            keep_first(*device, MOST_UNMET);
+    }
     struct block *summary = doc_only(overview, 0);
     describe_summary(summary, report, &first);
     keep_first(summary, MOST_LINES);

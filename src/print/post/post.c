@@ -19,6 +19,8 @@ struct post {
     const struct report *report;
     const struct request *request; /* chooses the devices */
     const struct profile *profile;
+    const struct verdict *verdict;
+    const struct block *ending;
     const char *date;
     size_t devices_left_out;
 };
@@ -68,7 +70,9 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
     document.kind = abridged(arena, document.kind, LONGEST_TITLE);
     document.title = abridged(arena, document.title, LONGEST_TITLE);
     describe_diagnosis(body, report->diagnosis);
-    describe_overview(body, report, post->request, longest);
+    if (post->ending && post->ending->colour > verdict_in(body, SINK_MARKDOWN)->colour)
+        doc_verdict(body, post->ending->colour, abridged(arena, post->ending->text, LONGEST_NOTE));
+    describe_overview(body, report, post->request, post->verdict, longest);
     describe_origin(body, post, left_out);
     if (room)
         describe_listing(body, report, post->request, post->profile, room);
@@ -85,14 +89,18 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
 }
 
 void print_post(struct page *page, const struct report *report, const struct request *request,
-                const char *date)
+                const struct verdict *verdict, const struct block *ending, const char *date)
 {
     chosen_list devices = request_choose(request, report);
     struct request first = request_for_first(request, report, MOST_DEVICES);
     struct focus focus = focus_on_everything(&first, false);
     struct post post = {
-        report, &first,
-        profile_of(&(struct pool){.focus = &focus, .kept.arena = page->arena}, report), date,
+        report,
+        &first,
+        profile_of(&(struct pool){.focus = &focus, .kept.arena = page->arena}, report),
+        verdict,
+        ending,
+        date,
         devices.count > MOST_DEVICES ? devices.count - MOST_DEVICES : 0};
     for (size_t longest = MOST_BYTES;;
          longest = longest > FIRST_CUT ? FIRST_CUT : longest * 2 / 3) {

@@ -16,9 +16,11 @@ struct request request_for_first(const struct request *request, const struct rep
 void abridge_blocks(struct block *block, size_t longest);
 
 /* overview.c */
-/* The table of devices, the system, the loader and the drivers. */
+/* The requirement's verdict, if there is one; the table of devices, the system, the loader and the
+ * drivers. */
 void describe_overview(struct block *parent, const struct report *report,
-                       const struct request *request, size_t longest);
+                       const struct request *request, const struct verdict *verdict,
+                       size_t longest);
 
 /* listing.c */
 /* The peer's listing, with each of several equal devices once, and as many as `room` bytes hold. */
