@@ -54,5 +54,7 @@ const char *parse_options(struct arena *arena, int argc, char **argv, struct opt
 
 /* Runs the mode, writes its output, and returns the exit status. */
 enum status run_command(struct arena *arena, const struct options *options);
+/* What parse_options() has said, redacted if the arguments ask for that. */
+const char *usage_error_as_shown(struct arena *arena, char **argv, const char *problem);
 
 #endif

@@ -156,6 +156,18 @@ static struct host this_host(struct arena *arena)
     return host;
 }
 
+const char *usage_error_as_shown(struct arena *arena, char **argv, const char *problem)
+{
+    /* The parser may have stopped before the option. */
+    struct options options = {0};
+    for (; *argv && strcmp(*argv, "--") != 0; argv++)
+        options.redact |= strcmp(*argv, "--redact") == 0 || strcmp(*argv, "--report") == 0;
+    struct command command = {.arena = arena, .options = &options, .host = this_host(arena)};
+    problem = redact_complaint_if_asked(&command, problem);
+    redactor_free(&command.redactor);
+    return problem;
+}
+
 enum status run_command(struct arena *arena, const struct options *options)
 {
     struct command command = {.arena = arena,

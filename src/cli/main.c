@@ -16,7 +16,7 @@ int main(int argc, char **argv)
     if (problem) {
         struct text shown = {0};
         text_add(&shown, "clinfo: ");
-        text_add_shown(&shown, problem);
+        text_add_shown(&shown, usage_error_as_shown(&arena, argv, problem));
         text_add(&shown, "\n");
         write_all(STANDARD_ERROR, shown.data, shown.length);
         text_free(&shown);

@@ -382,6 +382,8 @@ class WholeRuns(MachineTest):
             ["--doctor", "--", "ursula"],
         ):
             self.assert_clean(*arguments, secrets=("ursula", "yak"), may_fail=True)
+        for slip in (["--require", "@/home/ursula/needs"], ["/srv/ursula/r.json"]):
+            self.assertNotIn("ursula", self.clinfo(*slip, "--redact", status=2).err)
         compared = self.clinfo("--compare", "ursula.json", "yak7.json", "--json", "--redact").out
         self.assertEqual(set(re.findall(r"FILE\d\.json", compared)), {"FILE1.json", "FILE2.json"})
 
