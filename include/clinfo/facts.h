@@ -68,6 +68,7 @@ struct system_facts {
     bool is_root;
     bool lacks_sudo; /* or is root without it */
     bool has_doas;
+    bool is_ostree;           /* its packages are layered on an image */
     bool home_is_closed;      /* nothing can be written there */
     const char *scheduler;    /* whose job this process is in, such as "Slurm"; or NULL */
     unsigned systemd_version; /* 230 for any before 231; or 0 */
@@ -282,6 +283,17 @@ enum gpu_vendor {
 
 enum { MOST_GPUS = 64 };
 
+/* Of the kernel module that its maker's runtime needs, for a GPU that no module has taken. */
+enum module_state {
+    MODULE_UNKNOWN,
+    MODULE_LOADED,
+    MODULE_TURNED_OFF,
+    MODULE_NOT_LOADED,
+    MODULE_FOR_OTHER_KERNEL,
+    MODULE_ABSENT,
+    MODULE_STATE_COUNT
+};
+
 struct gpu {
     enum gpu_vendor vendor;
     const char *name;    /* for people */
@@ -292,6 +304,8 @@ struct gpu {
     const char *uuid;       /* or NULL; it is not saved */
     const char *compatible; /* from the device tree, separated by spaces */
     const char *kernel_driver;
+    enum module_state module_state;
+    const char *module_turned_off_in; /* a file of modprobe's, or /proc/cmdline; or NULL */
     bool small_bar;
     unsigned kfd_target; /* gfx_target_version, if the kernel offers it to ROCm */
     LIST(struct file_facts) nodes;
@@ -307,6 +321,8 @@ struct kernel_modules {
     const char *mali_gpu_info;
     const char *mali_version;
     bool has_mali_firmware;
+    bool are_gone; /* the running kernel's are no longer on the disk, as after an upgrade */
+    bool has_secure_boot;
 };
 
 struct log_line {

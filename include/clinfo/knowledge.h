@@ -27,7 +27,17 @@ void request_outcome(struct request *request);
 
 /* ---- Packages ---- */
 
-enum distribution { DEBIAN, UBUNTU, FEDORA, ARCH, OPENSUSE, ALPINE, DISTRIBUTION_COUNT };
+enum distribution {
+    DEBIAN,
+    UBUNTU,
+    FEDORA,
+    ARCH,
+    OPENSUSE,
+    ALPINE,
+    GENTOO,
+    NIXOS,
+    DISTRIBUTION_COUNT
+};
 /* DISTRIBUTION_COUNT for any other. */
 enum distribution distribution_of(const struct system_facts *system);
 
@@ -41,6 +51,7 @@ enum software {
     SOFTWARE_INTEL,
     SOFTWARE_INTEL_OF_2024, /* or earlier, which still takes Gen8 to Gen11 */
     SOFTWARE_INTEL_LEGACY,
+    SOFTWARE_BEIGNET,
     SOFTWARE_ODROID_MALI,
     SOFTWARE_C_DEVELOPMENT,
     SOFTWARE_COMPILER_SUPPORT,
@@ -67,9 +78,11 @@ const struct package *package_with_library(const char *library);
 struct package nvidia_package_of(struct arena *arena, unsigned series, bool for_servers);
 /* Patterns for those names, and for the installed packages that bear on which name is right. */
 extern const char nvidia_packages[];
+/* Where NVIDIA's kernel module comes from, in a few words. */
+const char *nvidia_module_source(enum distribution distribution);
 /* Whether installing one would remove the other. */
 bool packages_conflict(const char *a, const char *b);
-/* What goes before a package's name; NULL for a distribution that is not known. */
+/* What goes before a package's name; NULL where no command installs one, or none is known. */
 const char *install_verb(enum distribution distribution, bool again);
 
 /* ---- GPUs ---- */
@@ -77,14 +90,17 @@ const char *install_verb(enum distribution distribution, bool again);
 struct gpu_maker {
     const char *name;
     const char *other_name;
-    unsigned pci_vendor;    /* 0 if its GPUs are parts of a system on a chip */
-    unsigned opencl_vendor; /* CL_DEVICE_VENDOR_ID */
-    const char *tree_marks; /* patterns for its `compatible` strings in a device tree */
-    const char *log_words;  /* that its kernel drivers log under */
+    unsigned pci_vendor;     /* 0 if its GPUs are parts of a system on a chip */
+    unsigned opencl_vendor;  /* CL_DEVICE_VENDOR_ID */
+    const char *tree_marks;  /* patterns for its `compatible` strings in a device tree */
+    const char *log_words;   /* that its kernel drivers log under */
+    const char *last_resort; /* what has helped where its driver shows no cause; or NULL */
 };
 extern const struct gpu_maker gpu_makers[GPU_VENDOR_COUNT];
 enum gpu_vendor vendor_of_device(uint64_t vendor_id, const char *vendor, const char *name);
 
+/* Such as "gfx90a", for a GPU that has a kfd_target. */
+const char *gfx_name(struct arena *arena, const struct gpu *gpu);
 bool is_arms_kernel_driver(const char *kernel_driver);
 /* The value of RUSTICL_ENABLE for a kernel driver, or NULL. */
 const char *rusticl_driver_for(const char *kernel_driver);
@@ -197,6 +213,8 @@ bool tells_of_success(const char *line);
 
 /* What to do about a complaint of a driver's that no row knows. */
 const char *advice_on_complaint(const char *line);
+/* What to do about an error code or a signal that the text names, or else `otherwise`. */
+const char *advice_on_failure(const char *text, const char *otherwise);
 /* Whether a line of any program's reads as a complaint. */
 bool sounds_like_an_error(const char *line);
 

@@ -50,6 +50,13 @@ extern const struct generation_facts generations[GENERATION_COUNT];
 enum generation generation_of(const struct gpu *gpu);
 /* When an Intel GPU came out, or 0. A version of Intel's runtime begins with its own year. */
 unsigned intel_year_of(unsigned pci_device);
+/* The first ROCm that runs on a gfx target, as release_of() gives it; 0 for one from before ROCm 5.
+ */
+unsigned first_rocm_for(unsigned kfd_target);
+/* The module that takes a PCI GPU for its maker's runtime; NULL for any other GPU. */
+const char *kernel_module_for(const struct gpu *gpu);
+/* Whether a PCI GPU is a part of the processor. */
+bool is_integrated(const struct gpu *gpu);
 
 /* One way in which a family of drivers serves some GPUs. */
 struct runtime {

@@ -124,6 +124,9 @@ static bool is_other_soname(struct arena *arena, const char *pattern, const char
 
 enum family family_of(struct arena *arena, const char *path)
 {
+    /* AMD's drivers from before ROCm have the same name, and need none of its parts. */
+    if (strstr(path, "/AMDAPP") || strstr(path, "/fglrx/"))
+        return FAMILY_OTHER;
     for (enum family family = 0; family < FAMILY_OTHER; family++) {
         const char *prefix = families[family].dll_prefix;
         if (prefix && starts_ignoring_case(last_part(path), prefix) &&

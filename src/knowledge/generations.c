@@ -138,3 +138,43 @@ unsigned intel_year_of(unsigned pci_device)
             return ids[i].year;
     return 0;
 }
+
+unsigned first_rocm_for(unsigned kfd_target)
+{
+    static const struct {
+        unsigned first;
+        unsigned last;
+        unsigned release;
+    } targets[] = {{90400, 90499, 600},
+                   {90500, 90599, 700},
+                   {110000, 110499, 504},
+                   {110500, 110599, 602},
+                   {120000, 120499, 603}};
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (kfd_target >= targets[i].first && kfd_target <= targets[i].last)
+            return targets[i].release;
+    return 0;
+}
+
+const char *kernel_module_for(const struct gpu *gpu)
+{
+    enum { LUNAR_LAKE = 0x64, PANTHER_LAKE = 0xB0, BATTLEMAGE = 0xE2 };
+    unsigned series = gpu->pci_device >> 8;
+    if (!gpu->is_pci)
+        return NULL;
+    if (gpu->vendor == GPU_INTEL)
+        return series == LUNAR_LAKE || series == PANTHER_LAKE || series == BATTLEMAGE ? "xe"
+                                                                                      : "i915";
+    return gpu->vendor == GPU_NVIDIA       ? "nvidia"
+           : generation_of(gpu) < AMD_GCN3 ? "radeon"
+                                           : "amdgpu";
+}
+
+bool is_integrated(const struct gpu *gpu)
+{
+    unsigned id = gpu->pci_device;
+    if (gpu->vendor == GPU_INTEL)
+        return strstr(gpu->address, ":00:0");
+    return gpu->vendor == GPU_AMD &&
+           ((id >= 0x1100 && id <= 0x19FF) || (id >= 0x9640 && id <= 0x99FF));
+}

@@ -9,21 +9,36 @@ const struct gpu_maker gpu_makers[GPU_VENDOR_COUNT] = {
                     .pci_vendor = 0x10DE,
                     .opencl_vendor = 0x10DE,
                     .tree_marks = "",
-                    .log_words = "nvrm nvidia nouveau"},
-    [GPU_AMD] = {.name = "AMD",
-                 .pci_vendor = 0x1002,
-                 .opencl_vendor = 0x1002,
-                 .tree_marks = "",
-                 .log_words = "amdgpu kfd amdkfd radeon"},
+                    .log_words = "nvrm nvidia nouveau",
+                    .last_resort =
+                        "see whether nvidia-smi shows the GPU. If it does, reboot, or reload "
+                        "nvidia_uvm, which a suspend can break; a server with NVSwitch also needs "
+                        "nvidia-fabricmanager of the driver's version running, and a GPU in MIG "
+                        "mode an instance. If not, reinstall one version of the whole driver"},
+    [GPU_AMD] =
+        {.name = "AMD",
+         .pci_vendor = 0x1002,
+         .opencl_vendor = 0x1002,
+         .tree_marks = "",
+         .log_words = "amdgpu kfd amdkfd radeon",
+         .last_resort =
+             "install a release of the driver that lists this GPU and this kernel, with no part of "
+             "another release left; or use Mesa's rusticl with RUSTICL_ENABLE=radeonsi"},
     [GPU_INTEL] = {.name = "Intel",
                    .pci_vendor = 0x8086,
                    .opencl_vendor = 0x8086,
                    .tree_marks = "",
-                   .log_words = "i915 xe"},
-    [GPU_MALI] = {.name = "Mali",
-                  .opencl_vendor = 0x13B5,
-                  .tree_marks = "arm,mali-* arm,malit*",
-                  .log_words = "mali kbase panfrost panthor"},
+                   .log_words = "i915 xe",
+                   .last_resort =
+                       "install the newest runtime that is for this GPU, with its compiler (IGC) "
+                       "and gmmlib from the same source, and a recent kernel with its firmware"},
+    [GPU_MALI] =
+        {.name = "Mali",
+         .opencl_vendor = 0x13B5,
+         .tree_marks = "arm,mali-* arm,malit*",
+         .log_words = "mali kbase panfrost panthor",
+         .last_resort =
+             "install the driver that is built for this GPU and this version of the kernel driver"},
     [GPU_ADRENO] = {.name = "Adreno",
                     .opencl_vendor = 0x5143,
                     .tree_marks = "qcom,adreno-* qcom,kgsl-3d*",
@@ -60,6 +75,12 @@ enum gpu_vendor vendor_of_device(uint64_t vendor_id, const char *vendor, const c
             return known;
     }
     return GPU_NONE;
+}
+
+const char *gfx_name(struct arena *arena, const struct gpu *gpu)
+{
+    unsigned target = gpu->kfd_target;
+    return arena_printf(arena, "gfx%u%u%x", target / 10000, target / 100 % 100, target % 100);
 }
 
 bool is_arms_kernel_driver(const char *kernel_driver)

@@ -51,6 +51,11 @@ static const struct kernel_message messages[] = {
     {{"has fallen off the bus", "the GPU has stopped answering on the PCI bus",
       "reboot; if it comes back, check its power supply, its seating and its cooling",
       F_KERNEL_DRIVER_FAILS, SOFTWARE_NONE, false}, KERNEL_WORDING},
+    {{"nvrm: xid*timeout*gsp|nvrm: xid*gsp*error|nvrm:*cannot initialize gsp",
+      "the GPU's firmware (GSP) does not answer NVIDIA's kernel module",
+      "switch the computer off and on, and upgrade the driver; the proprietary module can do without "
+      "it on GPUs from before Hopper, with NVreg_EnableGpuFirmware=0", F_KERNEL_DRIVER_FAILS,
+      SOFTWARE_NONE, false}, KERNEL_WORDING},
     {{"is not properly supported by|is not officially supported", "this kernel is too old to take the GPU by itself",
       "boot a newer kernel; until then, the force_probe setting that the message names makes this one try",
       F_KERNEL_DRIVER_MISSING, SOFTWARE_NONE, true}, KERNEL_WORDING},
@@ -97,7 +102,11 @@ static const struct kernel_message messages[] = {
       F_KERNEL_DRIVER_FAILS, SOFTWARE_NONE, false}, KERNEL_SHAPE},
 
     {{"probe *failed with error", NOT_STARTED, true}, KERNEL_SYMPTOM},
-    {{"rminitadapter failed|fatal error during gpu init|not added due to errors|guc initialization failed|"
+    {{"rminitadapter failed", "NVIDIA's kernel module could not start the GPU",
+      "switch the computer off and on, check the card's power cables, turn on Above 4G Decoding in the "
+      "firmware settings, and try another series of the driver; in a virtual machine, check the passthrough",
+      F_KERNEL_DRIVER_FAILS, SOFTWARE_NONE, false}, KERNEL_SYMPTOM},
+    {{"fatal error during gpu init|not added due to errors|guc initialization failed|"
       "declaring it wedged", NOT_STARTED, false}, KERNEL_SYMPTOM},
     {{"probe*fail|fail*probe|init*failed|failed to init", NOT_STARTED, true}, KERNEL_SHAPE},
 };

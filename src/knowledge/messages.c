@@ -27,6 +27,13 @@
         "turn on Resizable BAR in the computer's firmware settings", F_PCIE_SETUP_REJECTED,        \
         SOFTWARE_NONE
 
+#define INTELS_PARTS                                                                               \
+    "Intel's runtime stops in gmmlib or its compiler (IGC), as it does when their versions do "    \
+    "not go together",                                                                             \
+        "upgrade the runtime, gmmlib and IGC together, from one source, and remove any other "     \
+        "copy of them, as in /usr/local/lib",                                                      \
+        F_DRIVER_CRASHES, SOFTWARE_NONE
+
 /* The first row that fits counts, so a cause stands above what follows from it. */
 /* clang-format off */
 static const struct known_message driver_messages[] = {
@@ -40,8 +47,8 @@ static const struct known_message driver_messages[] = {
     {"unable to find library -l[cm]", NO_C_FILES, false},
     {"Executable \"ld*\" doesn't exist", "the driver links each kernel with the system's linker, which is missing",
      "install the linker", F_KERNEL_BUILD_FAILS, SOFTWARE_LINKER, false},
-    {"mesa3d.bc", "Clover has no compiler library for this GPU, and does not support RDNA cards",
-     "use rusticl or ROCm", F_KERNEL_BUILD_FAILS, SOFTWARE_NONE, false},
+    {"mesa3d.bc", "Clover has no compiler library (libclc) for this GPU, and there is none for RDNA cards",
+     "use Mesa's rusticl with RUSTICL_ENABLE=radeonsi, or ROCm; for an older card, install libclc", F_KERNEL_BUILD_FAILS, SOFTWARE_NONE, false},
     {"unknown target CPU", "the driver's LLVM is older than this processor",
      "upgrade the driver, to a build with a newer LLVM", F_KERNEL_BUILD_FAILS, SOFTWARE_NONE, false},
     {"fatal error: *.h' file not found", NO_HEADER, false},
@@ -51,7 +58,13 @@ static const struct known_message driver_messages[] = {
      "install the package that has the file that it names, such as libclc; if that lacks it, this driver does not support the device",
      F_KERNEL_BUILD_FAILS, SOFTWARE_NONE, false},
     {"registered more than once", "two drivers, or a driver and the program, each bring their own LLVM",
-     "keep only one of those drivers", F_DRIVERS_CONFLICT, SOFTWARE_NONE, false},
+     "keep only one of those drivers, or install builds that share one LLVM", F_DRIVERS_CONFLICT, SOFTWARE_NONE, false},
+    {"Libclc failed to load", "rusticl lacks its library of built-in functions, libclc",
+     "install the libclc that goes with Mesa's LLVM, with its SPIR-V files", F_DRIVER_FILE_MISSING,
+     SOFTWARE_NONE, false},
+    {"source/gmm_helper/", INTELS_PARTS, false},
+    {"runtime/gmm_helper/", INTELS_PARTS, false},
+    {"built_ins/built_ins.cpp", INTELS_PARTS, false},
     {"Unknown device: deviceId", "the installed Intel runtime does not know this GPU",
      "install a runtime that is for this GPU: a newer one, or for Gen8 to Gen11 Intel's legacy one. "
      "If the id is another GPU's, some runtimes give up at that one: turn it off in the firmware settings",
@@ -112,6 +125,17 @@ const char *advice_on_complaint(const char *line)
                 return shapes[i].advice;
     return "install a release of the driver that lists this hardware and this kernel; if it stays, "
            "send its makers the output of clinfo --report";
+}
+
+const char *advice_on_failure(const char *text, const char *otherwise)
+{
+    if (strstr(text, "Illegal instruction"))
+        return "install a build of the driver that is for this processor; in a virtual machine, "
+               "give the guest the host's type of CPU";
+    if (strstr(text, "CL_OUT_OF_") || strstr(text, "ALLOCATION_FAILURE"))
+        return "see whether other programs fill the device's memory, and reboot; if it stays, "
+               "install the driver's library and its kernel module from one release";
+    return otherwise;
 }
 
 bool sounds_like_an_error(const char *line)

@@ -7,38 +7,43 @@ enum distribution distribution_of(const struct system_facts *system)
     static const struct {
         const char *id;
         enum distribution distribution;
-    } ids[] = {{"ubuntu", UBUNTU}, {"debian", DEBIAN}, {"fedora", FEDORA},    {"arch", ARCH},
-               {"suse", OPENSUSE}, {"alpine", ALPINE}, {"opensuse", OPENSUSE}};
+    } ids[] = {{"ubuntu", UBUNTU},     {"debian", DEBIAN}, {"fedora", FEDORA},
+               {"arch", ARCH},         {"suse", OPENSUSE}, {"alpine", ALPINE},
+               {"opensuse", OPENSUSE}, {"gentoo", GENTOO}, {"nixos", NIXOS}};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         if (has_word(system->ids, ids[i].id))
             return ids[i].distribution;
     return DISTRIBUTION_COUNT;
 }
 
-/* The columns are Debian, Ubuntu, Fedora, Arch, openSUSE and Alpine. */
+/* The columns are Debian, Ubuntu, Fedora, Arch, openSUSE, Alpine, Gentoo and NixOS. */
 /* clang-format off */
 const struct package packages[] = {
     [SOFTWARE_NONE] = {.provides = "", {NULL}},
     /* Fedora's two loaders conflict, and dnf takes a library's name for whichever it prefers. */
     [SOFTWARE_LOADER] = {.provides = "libOpenCL.so.1",
         {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "libOpenCL.so.1()(64bit)", "ocl-icd",
-         "libOpenCL1", "opencl-icd-loader"}},
-    [SOFTWARE_POCL] = {.provides = "libpocl.so.2", {"pocl-opencl-icd", "pocl-opencl-icd", "pocl", "pocl", "pocl"}},
+         "libOpenCL1", "opencl-icd-loader", "dev-libs/opencl-icd-loader"}},
+    [SOFTWARE_POCL] = {.provides = "libpocl.so.2",
+        {"pocl-opencl-icd", "pocl-opencl-icd", "pocl", "pocl", "pocl", NULL, "dev-libs/pocl", "pocl"}},
     [SOFTWARE_MESA] = {.provides = "libRusticlOpenCL.so.1",
         {"mesa-opencl-icd", "mesa-opencl-icd", "mesa-libOpenCL", "opencl-mesa",
-         "Mesa-libRusticlOpenCL", "mesa-rusticl"}},
+         "Mesa-libRusticlOpenCL", "mesa-rusticl", NULL, "mesa.opencl"}},
     /* See nvidia_package_of(). */
     [SOFTWARE_NVIDIA] = {.provides = "libnvidia-opencl.so.1",
         {"nvidia-opencl-icd", NULL, "xorg-x11-drv-nvidia-cuda", "opencl-nvidia", "nvidia-compute-G06"}},
     [SOFTWARE_AMD] = {.provides = "libamdocl64.so",
-        {"?rocm-opencl-icd", "?rocm-opencl-icd", "rocm-opencl", "rocm-opencl-runtime"}},
+        {"?rocm-opencl-icd", "?rocm-opencl-icd", "rocm-opencl", "rocm-opencl-runtime", NULL, NULL,
+         "dev-libs/rocm-opencl-runtime", "rocmPackages.clr.icd"}},
     [SOFTWARE_INTEL] = {.provides = "libigdrcl.so",
         {"intel-opencl-icd", "intel-opencl-icd", "intel-compute-runtime", "intel-compute-runtime",
-         "intel-opencl"}},
+         "intel-opencl", NULL, "dev-libs/intel-compute-runtime", "intel-compute-runtime"}},
     [SOFTWARE_INTEL_OF_2024] = {.provides = "libigdrcl.so", {"intel-opencl-icd", "intel-opencl-icd"}},
     [SOFTWARE_INTEL_LEGACY] = {.provides = "libigdrcl_legacy1.so",
         {"?intel-opencl-icd-legacy|?intel-opencl-icd-legacy1",
-         "?intel-opencl-icd-legacy|?intel-opencl-icd-legacy1"}, "intel-compute-runtime-legacy"},
+         "?intel-opencl-icd-legacy|?intel-opencl-icd-legacy1",
+         [NIXOS] = "intel-compute-runtime-legacy1"}, "intel-compute-runtime-legacy"},
+    [SOFTWARE_BEIGNET] = {.provides = "libcl.so", {"?beignet-opencl-icd", "?beignet-opencl-icd"}},
     /* Hardkernel's, and not Ubuntu's own. */
     [SOFTWARE_ODROID_MALI] = {.provides = "libmali.so", {"?mali-fbdev", "mali-fbdev"}},
     [SOFTWARE_C_DEVELOPMENT] = {.provides = "crti.o and libc.so",
@@ -111,6 +116,18 @@ struct package nvidia_package_of(struct arena *arena, unsigned series, bool for_
     return package;
 }
 
+const char *nvidia_module_source(enum distribution distribution)
+{
+    static const char *const sources[DISTRIBUTION_COUNT + 1] = {
+        [DEBIAN] = "nvidia-driver, from non-free",
+        [UBUNTU] = "ubuntu-drivers install chooses it",
+        [FEDORA] = "akmod-nvidia, from RPM Fusion",
+        [ARCH] = "nvidia-open, or the AUR's series for a GPU from before Turing",
+        [GENTOO] = "x11-drivers/nvidia-drivers",
+        [NIXOS] = "\"nvidia\" in services.xserver.videoDrivers"};
+    return sources[distribution] ? sources[distribution] : "from the distribution or NVIDIA";
+}
+
 bool packages_conflict(const char *a, const char *b)
 {
     /* Debian's ROCm declares that it breaks these. */
@@ -127,6 +144,7 @@ const char *install_verb(enum distribution distribution, bool again)
         [FEDORA] = {"dnf install", "dnf reinstall"},
         [ARCH] = {"pacman -S", "pacman -S"},
         [OPENSUSE] = {"zypper install", "zypper install --force"},
-        [ALPINE] = {"apk add", "apk fix"}};
+        [ALPINE] = {"apk add", "apk fix"},
+        [GENTOO] = {"emerge --ask", "emerge --ask --oneshot"}};
     return verbs[distribution][again];
 }

@@ -171,14 +171,25 @@ static void pass_node(struct rendering *rendering, const char *node)
 static void install(struct rendering *rendering, const struct action *action)
 {
     const struct surroundings *where = rendering->where;
-    const char *verb = install_verb(distribution_of(&where->machine->system),
-                                    action->kind == ACTION_REINSTALL_PACKAGE);
+    const struct system_facts *system = &where->machine->system;
+    const char *verb =
+        install_verb(distribution_of(system), action->kind == ACTION_REINSTALL_PACKAGE);
     if (is_sealed(where) || is_enclosed(where))
         add_remark(rendering, "%s belongs in the image, which cannot be changed from here",
                    action->subject);
+    else if (distribution_of(system) == NIXOS)
+        add_remark(rendering,
+                   "add %s to hardware.graphics.extraPackages in configuration.nix, and run "
+                   "nixos-rebuild switch",
+                   action->subject);
     else if (verb)
-        add_command(rendering, "%s%s %s", prefix_for(rendering, true), verb,
+        add_command(rendering, "%s%s %s", prefix_for(rendering, true),
+                    system->is_ostree ? "rpm-ostree install" : verb,
                     shell_quoted(rendering->arena, action->subject));
+    if (system->is_ostree)
+        add_remark(rendering, "then reboot");
+    else if (has_word(system->ids, "rhel"))
+        add_remark(rendering, "it may take the EPEL repository");
     rendering->needs_restart = true;
 }
 

@@ -89,6 +89,8 @@ void advise_package(struct consultation *consultation, struct draft *draft,
 /* A NULL value unsets the variable. */
 void remedy_by_variable(struct draft *draft, const char *name, const char *value);
 void remedy_by_mode(struct draft *draft, const char *mode, const char *path, bool needs_root);
+/* For a module that is to be loaded: says so, and returns true, if none can be until a reboot. */
+bool explain_gone_modules(const struct consultation *consultation, struct draft *draft);
 void remedy_as_root(struct draft *draft, const char *command);
 /* An edit to a registration. `replaced` is the one that it changes, or NULL. */
 void remedy_by_edit(struct consultation *consultation, struct draft *draft, struct action edit,

@@ -37,10 +37,9 @@ static bool has_name(const struct gpu *gpu, const char *name)
     const char *bracket = strchr(gpu->model, '[');
     const char *model = bracket ? bracket + 1 : gpu->model;
     model = arena_copy_n(&scratch, model, strcspn(model, "]"));
-    unsigned target = gpu->kfd_target;
+
     bool same = (*model && find_ignoring_case(name, model)) ||
-                (target && starts_with(name, arena_printf(&scratch, "gfx%u%u%x", target / 10000,
-                                                          target / 100 % 100, target % 100)));
+                (gpu->kfd_target && starts_with(name, gfx_name(&scratch, gpu)));
     arena_free(&scratch);
     return same;
 }

@@ -115,17 +115,22 @@ static struct draft *explain_missing_node(struct consultation *consultation, con
     struct draft *draft;
     if (consultation->where.container) {
         draft = explain_left_outside(consultation, gpu, node);
-    } else if (strcmp(name, "nvidia-uvm") == 0) {
-        bool loaded = consultation->machine->modules.has_nvidia_uvm;
+    } else if (matches_one_of("nvidia-uvm nvidiactl nvidia[0-9]*", name)) {
+        bool loaded = consultation->machine->modules.has_nvidia_uvm || !ends_with(name, "uvm");
         draft =
             add_draft(consultation, loaded ? F_DEVICE_NODE_MISSING : F_KERNEL_DRIVER_MISSING, FATAL,
-                      loaded ? "NVIDIA's compute node was not created"
+                      loaded ? "NVIDIA's device node was not created"
                              : "NVIDIA's compute module, nvidia_uvm, is not loaded");
-        advise(draft,
-               "load it and create its node; with the nvidia-modprobe program installed, the "
-               "driver does so by itself");
-        remedy_as_root(draft, "modprobe nvidia_uvm");
-        remedy_as_root(draft, "nvidia-modprobe -u -c 0");
+        if (loaded || !explain_gone_modules(consultation, draft)) {
+            advise(draft, "load the modules and create their nodes; with the nvidia-modprobe "
+                          "program installed, the driver does so by itself");
+            remedy_as_root(draft, "modprobe nvidia_uvm");
+            remedy_as_root(draft, arena_printf(draft->arena, "nvidia-modprobe -u -c %s",
+                                               matches_pattern("nvidia[0-9]*", name) &&
+                                                       !name[strspn(name, "nvidia0123456789")]
+                                                   ? name + strlen("nvidia")
+                                                   : "0"));
+        }
     } else if (gpu) {
         draft = add_draft(consultation, F_DEVICE_NODE_MISSING, FATAL,
                           "the GPU has a kernel driver, but a device node is missing");

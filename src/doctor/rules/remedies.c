@@ -73,6 +73,16 @@ void remedy_by_mode(struct draft *draft, const char *mode, const char *path, boo
                                       .needs_root = needs_root});
 }
 
+bool explain_gone_modules(const struct consultation *consultation, struct draft *draft)
+{
+    if (!consultation->machine->modules.are_gone)
+        return false;
+    add_evidence(draft, "/lib/modules has no modules for the running kernel, %s",
+                 consultation->machine->system.kernel);
+    advise(draft, "reboot into the installed kernel, as an upgrade has removed this one's modules");
+    return true;
+}
+
 void remedy_as_root(struct draft *draft, const char *command)
 {
     add_action(draft, (struct action){ACTION_RUN, .subject = command, .needs_root = true});

@@ -23,7 +23,8 @@ SHAPE(system_shape, NAME_FIELD("kind", kind, system_kinds), TEXT_FIELD("name", n
       BOOL_FIELD("boots_with_nomodeset", boots_with_nomodeset),
       BOOL_FIELD("shows_hardware", shows_hardware), BOOL_FIELD("is_root", is_root),
       BOOL_FIELD("lacks_sudo", lacks_sudo), BOOL_FIELD("has_doas", has_doas),
-      BOOL_FIELD("home_is_closed", home_is_closed), MAYBE_TEXT_FIELD("scheduler", scheduler),
+      BOOL_FIELD("is_ostree", is_ostree), BOOL_FIELD("home_is_closed", home_is_closed),
+      MAYBE_TEXT_FIELD("scheduler", scheduler),
       OPTIONAL_NUMBER_FIELD("systemd_version", systemd_version, UNSIGNED), TEXT_FIELD("user", user),
       TEXT_FIELD("home", home), TEXT_FIELD("hostname", hostname));
 #undef STRUCT
@@ -83,11 +84,16 @@ SHAPE(layer_shape, OBJECT_FIELD("file", file, icd_shape),
       OBJECT_FIELD("disable", disable, edit_shape));
 #undef STRUCT
 
+static const char *const module_states[MODULE_STATE_COUNT] = {
+    "unknown", "loaded", "turned-off", "not-loaded", "for-other-kernel", "absent"};
+
 #define STRUCT struct gpu
 SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendor_names), TEXT_FIELD("name", name),
       TEXT_FIELD("model", model), TEXT_FIELD("address", address), BOOL_FIELD("is_pci", is_pci),
       OPTIONAL_NUMBER_FIELD("pci_device", pci_device, UNSIGNED),
       TEXT_FIELD("compatible", compatible), TEXT_FIELD("kernel_driver", kernel_driver),
+      OPTIONAL_NAME_FIELD("module_state", module_state, module_states),
+      MAYBE_TEXT_FIELD("module_turned_off_in", module_turned_off_in),
       BOOL_FIELD("small_bar", small_bar), OPTIONAL_NUMBER_FIELD("kfd_target", kfd_target, UNSIGNED),
       LIST_FIELD("nodes", nodes, file_shape, FEW));
 #undef STRUCT
@@ -99,7 +105,8 @@ SHAPE(modules_shape, MAYBE_TEXT_FIELD("nvidia_version", nvidia_version),
       BOOL_FIELD("has_kfd_topology", has_kfd_topology),
       MAYBE_TEXT_FIELD("mali_gpu_info", mali_gpu_info),
       MAYBE_TEXT_FIELD("mali_version", mali_version),
-      BOOL_FIELD("has_mali_firmware", has_mali_firmware));
+      BOOL_FIELD("has_mali_firmware", has_mali_firmware), BOOL_FIELD("are_gone", are_gone),
+      BOOL_FIELD("has_secure_boot", has_secure_boot));
 #undef STRUCT
 
 #define STRUCT struct log_line

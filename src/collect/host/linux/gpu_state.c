@@ -172,4 +172,5 @@ void survey_hardware(struct host *host, struct machine *machine)
         .mali_version = mali.count ? first_line(arena, mali.items[0], "version") : NULL,
         .has_mali_firmware = host_glob(host, "/lib/firmware/mali_csffw.bin*").count};
     ask_kfd(host, machine);
+    survey_modules(host, machine);
 }

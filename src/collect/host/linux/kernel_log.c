@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -16,6 +17,7 @@ enum {
     LONGEST_LINE = 400,
     SHORTEST_WORD = 3,
     WARNING_PRIORITY = 4,
+    INFO_PRIORITY = 6,
     LAST_KERNEL_PRIORITY = 7 /* above it are the facilities of programs that write to the log */
 };
 
@@ -32,6 +34,34 @@ static int read_records(const char *path, struct text *log)
         text_add_n(log, record, got < 0 ? 0 : strnlen(record, (size_t)got));
     close(file);
     return 0;
+}
+
+/* Many distributions close the log, and let their first user read syslog's copy of it. That has no
+ * priorities, and goes back over earlier boots. */
+static bool read_syslogs_copy(const struct host *host, struct arena *arena, struct text *log)
+{
+    static const char mark[] = " kernel: ", boot_key[] = "\nbtime ";
+    const char *path = host_path(host, "/var/log/kern.log");
+    const char *counters = read_regular_file(arena, host_path(host, "/proc/stat"), 1 << 20, NULL);
+    const char *boot = counters ? strstr(counters, boot_key) : NULL;
+    struct stat status;
+    if (stat(path, &status) != 0 || !status.st_size || status.st_size >= LARGEST_LOG ||
+        (boot && status.st_mtime < strtoll(boot + strlen(boot_key), NULL, 10)))
+        return false;
+    const char *all = read_regular_file(arena, path, LARGEST_LOG, NULL);
+    string_list lines = split(arena, all ? all : "", "\n");
+    size_t first = lines.count;
+    while (first && !strstr(lines.items[--first], " Linux version "))
+        ;
+    for (size_t i = first; i < lines.count; i++) {
+        const char *text = strstr(lines.items[i], mark);
+        text = text ? text + strlen(mark) : "";
+        text += *text == '[' && starts_with(text + 1 + strspn(text + 1, " .0123456789"), "] ")
+                    ? strcspn(text, "]") + 2
+                    : 0;
+        text_addf(log, "%d;%s\n", INFO_PRIORITY, text);
+    }
+    return all;
 }
 
 /* A node such as /dev/acme0, or a library such as libacme-cl.so, may have a module named acme. */
@@ -136,6 +166,8 @@ void read_kernel_log(const struct host *host, struct machine *machine)
     struct arena scratch = {0};
     struct text log = {0};
     int error = read_records(host_path(host, "/dev/kmsg"), &log);
+    if (error && read_syslogs_copy(host, &scratch, &log))
+        error = 0;
     machine->kernel_log = (struct kernel_log){.asked = true, .fault = fault_of(host->arena, error)};
     string_list words = words_of_interest(&scratch, machine);
     string_list records = split(&scratch, text_string(&log), "\r\n");

@@ -16,6 +16,8 @@ struct found_gpu {
 };
 typedef LIST(struct found_gpu) found_gpu_list;
 found_gpu_list find_gpus(const struct host *host, const struct machine *machine);
+/* After the GPUs and their kernel drivers are known. */
+void survey_modules(const struct host *host, struct machine *machine);
 /* From the machine's pci.ids; "" if there is none, or it lacks the device. */
 const char *pci_model(const struct host *host, unsigned vendor, unsigned device);
 

@@ -54,6 +54,15 @@ static void scan_strings(struct arena *arena, struct driver *driver, enum family
         fclose(file);
 }
 
+/* AMD installs each release in a folder of its own, such as /opt/rocm-6.1.0. */
+static const char *rocm_version(struct arena *arena, const char *real_path)
+{
+    static const char mark[] = "/opt/rocm-";
+    const char *at = strstr(real_path, mark);
+    size_t length = at ? strspn(at + strlen(mark), "0123456789.") : 0;
+    return length ? arena_copy_n(arena, at + strlen(mark), length) : NULL;
+}
+
 void examine_driver(struct host *host, struct driver *driver)
 {
     enum family family = family_of(host->arena, driver->file.library);
@@ -61,6 +70,8 @@ void examine_driver(struct host *host, struct driver *driver)
         family == FAMILY_OTHER || family == FAMILY_INTEL || family == FAMILY_INTEL_LEGACY;
     if (driver->path && driver->binary.state == BINARY_USABLE && has_telling_strings)
         scan_strings(host->arena, driver, family);
+    if (family == FAMILY_ROCM)
+        driver->version = rocm_version(host->arena, driver->real_path);
     if (!driver->version)
         driver->version = installed_version(host, families[family].software);
 }

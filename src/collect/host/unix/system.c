@@ -118,6 +118,7 @@ struct system_facts inspect_system(const struct host *host)
         .is_root = geteuid() == 0,
         .lacks_sudo = !goes_through(host, "sudo", "SUDO_USER"),
         .has_doas = goes_through(host, "doas", "DOAS_USER"),
+        .is_ostree = path_exists(host_path(host, "/run/ostree-booted")),
         .board = first_line(arena, host->root, "proc/device-tree/model"),
         .container = container_kind(host),
         .scheduler = scheduler_of(

@@ -90,7 +90,9 @@ static void advise_on_death(struct consultation *consultation, struct draft *dra
 {
     draft->impact = FATAL;
     draft->goal = GOAL_NO_FAILURE;
-    advise(draft, "reinstall or upgrade that driver");
+    advise(draft, "%s",
+           advice_on_failure(failure_event(draft->arena, failure),
+                             "reinstall or upgrade that driver"));
     if (driver && driver->works_when_followed) {
         add_evidence(draft, "it worked when it was tried again");
         advise(draft, "run this again%s; if it fails again, upgrade that driver",
@@ -142,7 +144,10 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
     else if (dies_while_listing(failure))
         advise_on_death(consultation, draft, driver, failure);
     else
-        advise(draft, "upgrade that driver, or send its makers the output of clinfo --report");
+        advise(draft, "%s",
+               advice_on_failure(
+                   failure_event(draft->arena, failure),
+                   "upgrade that driver, or send its makers the output of clinfo --report"));
 }
 
 static void explain_failed_kernel(struct consultation *consultation,
@@ -172,10 +177,13 @@ static void explain_failed_kernel(struct consultation *consultation,
     }
     weigh_lost_device(consultation, draft, device);
     draft->is_guess = true;
-    advise(draft, device->timed_out
-                      ? "try again when the device is idle, with a longer --timeout; if it never "
-                        "finishes, see the kernel's log, and upgrade the driver"
-                      : "reinstall or upgrade the driver; clinfo --self-test tries more kernels");
+    advise(draft, "%s",
+           device->timed_out
+               ? "try again when the device is idle, with a longer --timeout; if it never "
+                 "finishes, see the kernel's log, and upgrade the driver"
+               : advice_on_failure(
+                     device->kernel_remark,
+                     "reinstall or upgrade the driver; clinfo --self-test tries more kernels"));
 }
 
 static void check_driver(struct consultation *consultation, struct driver_case *driver)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { USUAL_TIMEOUT_MS = 20000, LEAST_PATIENCE_MS = 5000, PATIENCE_FACTOR = 8 };
+enum { USUAL_TIMEOUT_MS = 20000, LEAST_PATIENCE_MS = 5000, PATIENCE_FACTOR = 2 };
 
 bool has_short_timeout(const struct machine *machine)
 {

@@ -43,27 +43,55 @@ static void explain_idle(struct consultation *consultation, struct driver_case *
     if (node)
         add_evidence(draft, "it opens %s, so its hardware seems to be here", node);
     if (should_work || complaint)
-        advise(draft, "%scheck that this version of the driver supports the hardware",
-               complaint ? "act on that message, and " : "");
+        advise(draft, "%s", advice_on_complaint(complaint ? complaint : ""));
     draft->is_guess = should_work;
     add_case_evidence(consultation, draft, driver);
 }
 
+static const char *way_to_a_gpu(const struct system_facts *system, enum gpu_vendor wanted)
+{
+    if (system->wsl)
+        return "for a GPU of Intel's or AMD's through WSL, install its maker's runtime here";
+    if (system->container && !system->shows_hardware)
+        return "if the host has a GPU, pass its device nodes into this container and install its "
+               "driver here";
+    if (!wanted)
+        return NULL;
+    return gpu_makers[wanted].pci_vendor ? "if it has one, turn that on in the firmware settings, "
+                                           "which often turn off an integrated GPU beside a card; "
+                                           "a virtual machine has none unless it is passed through"
+                                         : "if it has one, boot with a device tree or an overlay "
+                                           "that turns the GPU on, and the board's vendor kernel";
+}
+
 static void advise_cpu_driver(struct consultation *consultation)
 {
+    const struct machine *machine = consultation->machine;
     bool one_fails = false;
-    EACH(driver, consultation->drivers)
+    enum gpu_vendor wanted = GPU_NONE;
+    EACH(driver, consultation->drivers) {
+        enum gpu_vendor vendor = families[driver->family].vendor;
         one_fails |=
             is_registered(driver) &&
             (driver->failure || (driver->alone && driver->alone->stage < STAGE_NO_PLATFORM));
-    struct draft *draft = add_draft(consultation, F_DRIVER_NOT_INSTALLED, FATAL,
-                                    one_fails ? "none of the installed OpenCL drivers works here"
-                                              : "no OpenCL driver for this machine is installed");
+        if (vendor && is_registered(driver) && machine->system.shows_hardware &&
+            !gpus_of(machine, vendor))
+            wanted = vendor;
+    }
+    struct draft *draft =
+        add_draft(consultation, F_DRIVER_NOT_INSTALLED, FATAL, "%s",
+                  wanted      ? arena_printf(consultation->arena,
+                                             "the machine shows no %s GPU for the installed driver, and "
+                                                  "has no driver for anything else",
+                                             gpu_makers[wanted].name)
+                  : one_fails ? "none of the installed OpenCL drivers works here"
+                  : machine->gpus.count
+                      ? "this machine's GPU has no OpenCL driver, and none for the CPU is installed"
+                      : "no OpenCL driver for this machine is installed");
+    const char *way = way_to_a_gpu(&machine->system, wanted);
     add_evidence(draft, "no GPU that has an OpenCL driver was found, and no driver for the CPU");
-    advise(draft, "install PoCL, which runs OpenCL on the CPU");
-    if (consultation->machine->system.container && !consultation->machine->system.shows_hardware)
-        advise(draft, "install PoCL, which runs OpenCL on the CPU; or, if the host has a GPU, pass "
-                      "its device nodes into this container and install its driver here");
+    advise(draft, "%s%sinstall PoCL, which runs OpenCL on the CPU", way ? way : "",
+           way ? ". Otherwise, " : "");
     advise_package(consultation, draft, &packages[SOFTWARE_POCL]);
 }
 

@@ -125,6 +125,8 @@ static struct draft *close_case(struct consultation *consultation, struct driver
         return NULL;
     gpu_set gpus = gpus_for(consultation, driver);
     concerns(consultation, draft, driver);
+    /* Mesa's has a cause, so it is the driver of the GPUs that have no other. */
+    draft->blocked |= gpus & ~gpus_with_makers_driver(consultation);
     EACH(gpu, consultation->machine->gpus)
         if (driver->family != FAMILY_OTHER &&
             (draft->blocked & consultation->unserved & ~settled_gpus(consultation) &

@@ -86,23 +86,6 @@ static struct draft *check_withheld(struct consultation *consultation, const str
     return draft;
 }
 
-static struct draft *check_unbound(struct consultation *consultation, const struct gpu *gpu)
-{
-    bool nomodeset = consultation->machine->system.boots_with_nomodeset;
-    if (*gpu->kernel_driver)
-        return NULL;
-    struct draft *draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISSING, gpu,
-                                        "no kernel driver has taken the GPU");
-    if (nomodeset)
-        add_evidence(draft, "the kernel was started with nomodeset");
-    advise(draft,
-           "%sinstall or load the GPU's kernel module; dmesg tells if it was refused, as "
-           "under Secure Boot",
-           nomodeset ? "boot without nomodeset, or " : "");
-    draft->is_guess = true;
-    return draft;
-}
-
 static struct draft *check_kept_for_guests(struct consultation *consultation, const struct gpu *gpu)
 {
     if (!has_word("vfio-pci pci-stub", gpu->kernel_driver))
@@ -120,7 +103,7 @@ static void check_kernel_side(struct consultation *consultation, const struct gp
 {
     struct draft *draft = explain_misfit(consultation, gpu);
     draft = draft ? draft : explain_from_kernel_log(consultation, gpu);
-    draft = draft ? draft : check_unbound(consultation, gpu);
+    draft = draft ? draft : explain_unbound(consultation, gpu);
     EACH(node, gpu->nodes) {
         if (node->fault.code == FAULT_DENIED || (node->fault.code && !draft))
             draft = explain_node(consultation, gpu, node);

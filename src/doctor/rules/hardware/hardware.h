@@ -15,6 +15,9 @@ void quote_kernel_log(struct consultation *consultation);
 /* kernel_log.c */
 struct draft *explain_from_kernel_log(struct consultation *consultation, const struct gpu *gpu);
 
+/* modules.c */
+struct draft *explain_unbound(struct consultation *consultation, const struct gpu *gpu);
+
 /* installing.c */
 /* The best runtime that could be advised for the GPU, whatever is installed; or NULL. */
 const struct runtime *best_runtime(struct consultation *consultation, const struct gpu *gpu);

@@ -166,8 +166,16 @@ void advise_runtime(struct consultation *consultation, struct draft *draft, cons
         add_evidence(draft, "another choice is %s%s", first->title,
                      where_from(consultation, first, false));
     struct text advice = {0};
-    text_addf(&advice, "install %s%s", runtime_with_releases(arena, runtime),
-              where_from(consultation, runtime, has_package));
+    bool lacks_module = gpu->vendor == GPU_NVIDIA && gpu->is_pci &&
+                        !consultation->machine->system.container &&
+                        (gpu->module_state == MODULE_ABSENT || runtime->rusticl);
+    if (lacks_module)
+        text_addf(&advice, "install NVIDIA's driver with its kernel module (%s), and reboot%s",
+                  nvidia_module_source(distribution_of(&consultation->machine->system)),
+                  runtime->rusticl ? "; or, to keep nouveau, " : "");
+    if (!lacks_module || runtime->rusticl)
+        text_addf(&advice, "install %s%s", runtime_with_releases(arena, runtime),
+                  where_from(consultation, runtime, has_package));
     if (runtime->rusticl)
         text_addf(&advice, ", and set RUSTICL_ENABLE=%s", runtime->rusticl);
     if (runtime->rebinding && is_mainline_driver(gpu->kernel_driver) &&

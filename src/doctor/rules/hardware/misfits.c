@@ -130,12 +130,12 @@ static void take_over_case(struct consultation *consultation, struct draft *draf
 static void add_generation(struct draft *draft, const struct gpu *gpu)
 {
     const struct generation_facts *generation = &generations[generation_of(gpu)];
-    unsigned target = gpu->kfd_target;
+
     if (generation->title)
         add_evidence(draft, "it is %s%s", generation->title,
-                     target ? arena_printf(draft->arena, " (gfx%u%u%x)", target / 10000,
-                                           target / 100 % 100, target % 100)
-                            : "");
+                     gpu->kfd_target
+                         ? arena_printf(draft->arena, " (%s)", gfx_name(draft->arena, gpu))
+                         : "");
     if (generation->history)
         add_evidence(draft, "%s", generation->history);
 }
@@ -239,7 +239,13 @@ struct draft *explain_left_out(struct consultation *consultation, const struct g
                                 : "no OpenCL driver has ever supported this GPU");
     draft->impact = generation->makers_gap ? FATAL : HARMLESS;
     add_generation(draft, gpu);
-    advise_runtime(consultation, draft, gpu);
+    if (generation_of(gpu) == INTEL_GEN7 && !installed(consultation, FAMILY_BEIGNET) &&
+        package_to_install(consultation, &packages[SOFTWARE_BEIGNET])) {
+        advise(draft, "install Beignet, which this distribution still has; or use PoCL on the CPU");
+        advise_package(consultation, draft, &packages[SOFTWARE_BEIGNET]);
+    } else {
+        advise_runtime(consultation, draft, gpu);
+    }
     if (best.driver && is_failing(best.driver))
         take_over_case(consultation, draft, best, gpu);
     return draft;

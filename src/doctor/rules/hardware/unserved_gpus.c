@@ -9,7 +9,8 @@ static bool is_its_driver(struct consultation *consultation, const struct driver
 {
     if (!(gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)))
         return false;
-    if (families[driver->family].software != SOFTWARE_MESA || driver->listed || is_failing(driver))
+    if (families[driver->family].software != SOFTWARE_MESA || driver->listed ||
+        is_failing(driver) || (driver->stuck && driver->explained))
         return true;
     const struct runtime *best = best_runtime(consultation, gpu);
     return best && best->software == SOFTWARE_MESA;
@@ -54,8 +55,12 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     add_evidence(draft, "kernel driver: %s", gpu->kernel_driver);
     EACH(node, gpu->nodes)
         add_evidence(draft, "%s opens", node->path);
-    advise(draft, "check that this version of the driver supports the GPU; to ask for help, attach "
-                  "the output of clinfo --report");
+    const char *resort = consultation->machine->system.wsl
+                             ? "update the GPU's driver in Windows, run wsl --update there, and "
+                               "install a release of the runtime that is made for WSL"
+                             : gpu_makers[gpu->vendor].last_resort;
+    advise(draft, "%s; to ask for help, attach the output of clinfo --report",
+           resort ? resort : "check that this version of the driver supports the GPU");
     const struct runtime *best = best_runtime(consultation, gpu);
     EACH(driver, consultation->drivers) {
         if (gpus_for(consultation, driver) & GPU_BIT(consultation->machine, gpu)) {
@@ -69,6 +74,30 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     if (best && families[best->family].vendor && !installed(consultation, best->family))
         advise_runtime(consultation, draft, gpu);
     draft->is_guess = true;
+}
+
+/* Many a processor has a GPU that its owner, who has a card, never meant to compute on. */
+static void excuse_integrated_gpus(struct consultation *consultation)
+{
+    const struct machine *machine = consultation->machine;
+    gpu_set integrated = 0;
+    EACH(gpu, machine->gpus)
+        integrated |= is_integrated(gpu) ? GPU_BIT(machine, gpu) : 0;
+    if (!(consultation->matches.served & ~integrated))
+        return;
+    EACH(each, consultation->drafts) {
+        struct draft *draft = *each;
+        gpu_set lost = draft->blocked & consultation->unserved;
+        bool is_idle =
+            draft->id == F_DRIVER_NOT_INSTALLED || draft->id == F_GPU_UNSUPPORTED ||
+            (draft->id == F_GPU_NOT_SERVED && lost && !(lost & ~gpus_of(machine, GPU_AMD)));
+        if (!is_idle || !lost || (lost & ~integrated) || draft->stops_programs ||
+            draft->impact == HARMLESS)
+            continue;
+        draft->impact = DOUBTFUL;
+        add_evidence(draft, "it is the integrated GPU, and another works; if you do not need it, "
+                            "nothing is to be done");
+    }
 }
 
 void check_unserved_gpus(struct consultation *consultation)
@@ -94,4 +123,5 @@ void check_unserved_gpus(struct consultation *consultation)
         if ((*each)->id == F_MALI_BLOB_MISMATCH || (*each)->id == F_MALI_FIRMWARE_MISSING ||
             ((*each)->is_guess && ((*each)->blocked & gpus_of(machine, GPU_MALI))))
             add_mali_facts(*each, &machine->modules);
+    excuse_integrated_gpus(consultation);
 }

@@ -122,16 +122,33 @@ static struct draft *guess_for_intel(struct consultation *consultation, const st
     return draft;
 }
 
+static struct draft *guess_for_amd(struct consultation *consultation, const struct gpu *gpu,
+                                   const struct driver_case *driver)
+{
+    unsigned first = first_rocm_for(gpu->kfd_target), release = release_of(driver->facts->version);
+    if (!release || release >= first)
+        return NULL;
+    struct draft *draft =
+        add_gpu_draft(consultation, F_GPU_UNSUPPORTED, gpu,
+                      "the likely cause is that the GPU is newer than the installed ROCm");
+    add_evidence(draft, "it is a %s, which takes ROCm %u.%u or later", gfx_name(draft->arena, gpu),
+                 first / 100, first % 100);
+    advise(draft, "install a newer ROCm, from AMD's repository");
+    return draft;
+}
+
 struct draft *guess_by_vendor(struct consultation *consultation, const struct gpu *gpu)
 {
     struct driver_case *driver = gpu->vendor == GPU_MALI    ? installed(consultation, FAMILY_MALI)
                                  : gpu->vendor == GPU_INTEL ? installed(consultation, FAMILY_INTEL)
+                                 : gpu->vendor == GPU_AMD   ? installed(consultation, FAMILY_ROCM)
                                                             : NULL;
     if (!driver)
         return NULL;
     want_examined(consultation, driver);
-    struct draft *draft =
-        (gpu->vendor == GPU_MALI ? guess_for_mali : guess_for_intel)(consultation, gpu, driver);
+    struct draft *draft = (gpu->vendor == GPU_MALI  ? guess_for_mali
+                           : gpu->vendor == GPU_AMD ? guess_for_amd
+                                                    : guess_for_intel)(consultation, gpu, driver);
     if (!draft)
         return NULL;
     add_case_evidence(consultation, draft, driver);

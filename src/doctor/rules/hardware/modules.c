@@ -1,0 +1,91 @@
+/* The rule about a GPU that no kernel module has taken, where the kernel's log does not say why. */
+#include "hardware.h"
+
+#include <string.h>
+
+static void advise_turning_on(struct draft *draft, const char *place, const char *module)
+{
+    bool at_boot = strcmp(place, "/proc/cmdline") == 0;
+    add_evidence(draft, "it is turned off in %s", at_boot ? "the kernel's command line" : place);
+    advise(draft, "unless that is meant, take the setting for %s out%s, and reboot", module,
+           at_boot                         ? " of the boot loader's menu"
+           : strcmp(module, "nvidia") == 0 ? " (prime-select and bumblebee write such files, and "
+                                             "can undo them), rebuild the initramfs"
+                                           : ", rebuild the initramfs");
+}
+
+static void advise_on_absence(const struct consultation *consultation, struct draft *draft,
+                              const struct gpu *gpu, const char *module)
+{
+    const struct system_facts *system = &consultation->machine->system;
+    add_evidence(draft, "the running kernel is %s", system->kernel);
+    if (gpu->vendor != GPU_NVIDIA)
+        advise(draft,
+               "install a kernel that has %s, or this one's extra modules (on Ubuntu, "
+               "linux-modules-extra-%s), and reboot",
+               module, system->kernel);
+    else if (gpu->module_state == MODULE_ABSENT)
+        advise(draft, "install NVIDIA's kernel module (%s) and this kernel's headers, and reboot",
+               nvidia_module_source(distribution_of(system)));
+    else
+        advise(draft, "install this kernel's headers, and build the module for it with dkms "
+                      "autoinstall, akmods or NVIDIA's installer, or install its package for this "
+                      "kernel; until then, boot the other kernel");
+}
+
+static const char *summary_of(struct arena *arena, enum module_state state, const char *module)
+{
+    static const char *const reasons[MODULE_STATE_COUNT] = {
+        [MODULE_LOADED] = "is loaded, and has not taken it",
+        [MODULE_TURNED_OFF] = "is turned off",
+        [MODULE_NOT_LOADED] = "is installed, and is not loaded",
+        [MODULE_FOR_OTHER_KERNEL] = "is installed only for another kernel",
+        [MODULE_ABSENT] = "is not installed"};
+    return state ? arena_printf(arena, "no kernel driver has the GPU: the module %s %s", module,
+                                reasons[state])
+                 : "no kernel driver has taken the GPU";
+}
+
+struct draft *explain_unbound(struct consultation *consultation, const struct gpu *gpu)
+{
+    const struct machine *machine = consultation->machine;
+    const char *module = kernel_module_for(gpu);
+    enum module_state state = module ? gpu->module_state : MODULE_UNKNOWN;
+    /* NVIDIA's module and library are installed as one, which is another rule's advice. */
+    if (*gpu->kernel_driver || (state == MODULE_ABSENT && gpu->vendor == GPU_NVIDIA &&
+                                !installed(consultation, FAMILY_NVIDIA)))
+        return NULL;
+    bool nomodeset = machine->system.boots_with_nomodeset;
+    struct draft *draft = add_gpu_draft(consultation, F_KERNEL_DRIVER_MISSING, gpu,
+                                        summary_of(consultation->arena, state, module));
+    if (nomodeset)
+        add_evidence(draft, "the kernel was started with nomodeset");
+    if (state == MODULE_TURNED_OFF && gpu->module_turned_off_in) {
+        advise_turning_on(draft, gpu->module_turned_off_in, module);
+    } else if (state >= MODULE_FOR_OTHER_KERNEL) {
+        advise_on_absence(consultation, draft, gpu, module);
+    } else if (nomodeset && gpu->vendor != GPU_NVIDIA) {
+        advise(draft, "take nomodeset out of the boot loader's menu, and reboot");
+    } else if (state == MODULE_LOADED) {
+        advise(draft,
+               "if the GPU is recent, install %s, and reboot; otherwise the kernel's log says why",
+               gpu->vendor == GPU_NVIDIA ? "a newer driver"
+                                         : "a newer kernel and firmware package");
+        draft->is_guess = true;
+    } else if (!explain_gone_modules(consultation, draft)) {
+        bool is_barred = machine->modules.has_secure_boot && state == MODULE_NOT_LOADED;
+        if (is_barred)
+            add_evidence(draft,
+                         "Secure Boot is on, so the kernel refuses a module that is not signed");
+        advise(draft, is_barred
+                          ? "load it; if its key is rejected, enrol that with mokutil --import, or "
+                            "install the distribution's signed build, or turn Secure Boot off"
+                      : state ? "load it; if that fails, the error says why"
+                              : "install or load the GPU's kernel module; dmesg tells if it was "
+                                "refused, as under Secure Boot");
+        if (state)
+            remedy_as_root(draft, arena_printf(draft->arena, "modprobe %s", module));
+        draft->is_guess = true;
+    }
+    return draft;
+}

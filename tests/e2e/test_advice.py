@@ -1,0 +1,69 @@
+"""The doctor's advice on machines that public bug reports describe."""
+
+from doctor import NO_DEVICES, RADEON, DoctorTest
+from harness import CPU, NO_PLATFORM, driver
+
+TIGER_LAKE, HASWELL, RAPHAEL = 0x9A49, 0x0412, 0x164E
+
+
+class Machines(DoctorTest):
+    def test_an_idle_integrated_gpu_beside_a_card_that_works_is_no_error(self):
+        for vendor, module, device in ("intel", "i915", TIGER_LAKE), ("amd", "amdgpu", RAPHAEL):
+            with self.machine(vendor):
+                self.pci_gpu(vendor, module, device=device, bus=0)
+                self.add("cpu", CPU)
+                self.finds("driver-not-installed")
+                self.add_nvidia("")
+                self.finds("driver-not-installed", "warning", "integrated")
+
+    def test_a_gpu_that_is_newer_than_rocm(self):
+        self.add("amdocl64", NO_DEVICES + RADEON, "opt/rocm-5.7.0/lib/libamdocl64.so")
+        self.install("opt/rocm-5.7.0/lib/libamd_comgr.so.2", "")
+        self.pci_gpu("amd", "amdgpu", "dri/renderD128 kfd")
+        self.write("sys/class/kfd/kfd/topology/nodes/1/properties", "gfx_target_version 120001\n")
+        self.finds("gpu-unsupported", says=["gfx1201", "6.3", "5.7.0"])
+        self.write("sys/class/kfd/kfd/topology/nodes/1/properties", "gfx_target_version 100300\n")
+        self.finds("gpu-not-served", says="RUSTICL_ENABLE=radeonsi")
+
+    def test_amd_s_old_sdk_is_not_rocm(self):
+        self.add("amdocl64", CPU, "opt/AMDAPPSDK-3.0/lib/x86_64/sdk/libamdocl64.so")
+        self.pci_gpu("amd", "amdgpu", device=0x67DF)
+        self.installs("mesa-opencl-icd")
+
+    def test_a_driver_whose_gpu_the_machine_does_not_show(self):
+        self.add_neo()
+        self.write("sys/bus/pci/devices/0000:00:00.0/class", "0x060000\n")
+        self.finds("driver-not-installed", says=["shows no Intel GPU", "firmware settings"])
+
+    def test_beignet_where_the_index_has_it(self):
+        self.pci_gpu("intel", "i915", device=HASWELL)
+        self.offer(beignet_opencl_icd="1.3.2", pocl_opencl_icd="1.1")
+        also = ["driver-not-installed"]
+        self.finds("gpu-unsupported", "note", "apt install beignet-opencl-icd", also=also)
+
+    def test_what_mesa_says_is_the_one_cause(self):
+        said = "on clGetDeviceIDs stderr Libclc failed to load. Please make sure it is installed\n"
+        self.add("rusticl", said + NO_DEVICES + RADEON, "usr/lib/libRusticlOpenCL.so.1")
+        self.pci_gpu("amd", "amdgpu")
+        self.finds("driver-file-missing", says="libclc")
+
+    def test_nvidia_s_driver_with_everything_in_place(self):
+        self.add_nvidia()
+        self.finds("gpu-not-served", says=["nvidia_uvm", "suspend", "fabricmanager"])
+        self.add_nvidia("on clCreateContext error -5\n", kernel_driver="")
+        self.finds("driver-call-fails", says="memory")
+
+    def test_a_complaint_gets_an_action(self):
+        self.add("cpu", CPU)
+        self.add("acme", f"on load stderr licence expired\n{NO_PLATFORM}{driver('A', 'B')}")
+        self.finds("driver-reports-error", "note", "renew")
+
+    def test_systems_that_install_in_their_own_way(self):
+        self.pci_gpu("intel", "i915", device=TIGER_LAKE)
+        self.write("etc/os-release", "ID=nixos\n")
+        self.installs(None, says="intel-compute-runtime to hardware.graphics.extraPackages")
+        self.write("etc/os-release", "ID=gentoo\n")
+        self.installs("dev-libs/intel-compute-runtime")
+        self.write("etc/os-release", "ID=fedora\n")
+        self.write("run/ostree-booted", "")
+        self.installs("intel-compute-runtime", says="rpm-ostree install")
