@@ -231,6 +231,21 @@ class Evidence(_Files):
                 self.assertIn(line, (self.folder / "out.xml").read_text())
             self.clinfo("--diff", whole, died, "--ignore", "failures")
 
+    def test_a_later_crash_of_another_program_is_not_clinfo_s(self):
+        self.add("mali", ODROID)
+        whole = self.clinfo().out
+        for after, status in (
+            (f"run.sh: line 3: 123 {DEATH} clinfo -a", 1),
+            ("free(): invalid pointer\nAborted (core dumped)", 1),
+            ("Segmentation fault: 11", 1),
+            (f"run.sh: line 3: 123 {DEATH} ./foo", 0),
+            (f"+ ./foo\n{DEATH}", 0),
+            (f"Blender dies with\n\n    {DEATH}", 0),
+            ("Segmentation fault is what darktable gives", 0),
+        ):
+            with self.subTest(after):
+                self.read(f"{whole}{after}\n", "--require", "type=gpu", status=status)
+
     def test_amd_s_abort_is_its_word_for_no_platform(self):
         abort = (
             "terminate called after throwing an instance of 'cl::Error'\n  what():  %s\nAborted\n"

@@ -97,6 +97,17 @@ bool tells_of_death(const char *line)
            matches_pattern("clinfo: *: process exit crashed *", line);
 }
 
+bool names_another_program(const char *line)
+{
+    const char *dumped = strstr(line, "(core dumped)");
+    const char *fault = find_ignoring_case(line, "segmentation fault");
+    const char *rest = dumped  ? dumped + strlen("(core dumped)")
+                       : fault ? fault + strlen("segmentation fault")
+                               : "";
+    /* Bash repeats the command as it was written, which may be a variable. */
+    return *rest == ' ' && !strstr(rest, "clinfo") && !strchr(rest, '$');
+}
+
 const char *failed_start_in(const char *line)
 {
     const char *cause = strstr(line, "clinfo: ");

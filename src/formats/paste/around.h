@@ -18,6 +18,8 @@ bool has_personal_word(const char *line);
 bool is_prose(const char *line);
 /* Whether a shell or a C library says on this line that a program has died. */
 bool tells_of_death(const char *line);
+/* For such a line. */
+bool names_another_program(const char *line);
 /* The part of the line in which the dynamic linker says that it could not start clinfo; or NULL. */
 const char *failed_start_in(const char *line);
 

@@ -247,12 +247,22 @@ static void read_boundary(struct reader *reader, bool prompt, bool gap)
     reader->latest = gap ? reader->latest : NULL;
 }
 
+static bool is_in_last_section(const struct open_dump *dump)
+{
+    return dump && dump->part == PART_LOADER;
+}
+
 /* A post may tell of other programs' crashes too, so only what directly follows clinfo counts. */
 static void look_for_death(struct reader *reader, const char *line)
 {
     enum { MOST_LINES_BETWEEN = 12, LONGEST_WORDS = 200 };
     struct runs_found *found = &reader->found;
     struct open_dump *dump = reader->latest;
+    /* Nothing is missing from such a dump that a crash would explain. */
+    if (is_in_last_section(dump) &&
+        (names_another_program(line) ||
+         reader->lines.number - dump->last_line > reader->unread_in_a_row))
+        return;
     /* AMD's clinfo may abort once it has said which call failed. */
     bool may_have_died = dump && found->messages.follows_last_run &&
                          !(dump->has_failed && dump->pasted->form == FORM_AMD);
@@ -279,7 +289,8 @@ static void pass_over_line(struct reader *reader, const char *line)
     struct lines *lines = &reader->lines;
     struct runs_found *found = &reader->found;
     struct open_dump *dump = reader->latest;
-    if (is_prompt(line)) {
+    /* `set -x` shows the next command so. */
+    if (is_prompt(line) || (is_in_last_section(dump) && starts_with(line, "+ "))) {
         read_boundary(reader, true, false);
         note_command(reader, line);
         return;
