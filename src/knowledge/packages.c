@@ -119,7 +119,7 @@ struct package nvidia_package_of(struct arena *arena, unsigned series, bool for_
 const char *nvidia_module_source(enum distribution distribution)
 {
     static const char *const sources[DISTRIBUTION_COUNT + 1] = {
-        [DEBIAN] = "nvidia-driver, from non-free",
+        [DEBIAN] = "nvidia-detect, from non-free, names the package",
         [UBUNTU] = "ubuntu-drivers install chooses it",
         [FEDORA] = "akmod-nvidia, from RPM Fusion",
         [ARCH] = "nvidia-open, or the AUR's series for a GPU from before Turing",

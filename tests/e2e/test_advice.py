@@ -67,3 +67,52 @@ class Machines(DoctorTest):
         self.write("etc/os-release", "ID=fedora\n")
         self.write("run/ostree-booted", "")
         self.installs("intel-compute-runtime", says="rpm-ostree install")
+
+    def test_a_file_that_an_earlier_release_left_does_not_hide_the_cause(self):
+        self.add_rocm()
+        self.register("old", "/opt/rocm-5.0.0/lib/libamdocl64.so")
+        self.finds("icd-library-missing", "warning", "old.icd.disabled", also=["gpu-not-served"])
+
+    def test_a_file_that_outlived_nvidia_s_driver_is_one_finding(self):
+        self.pci_gpu("nvidia", "nouveau", device=0x1180)
+        self.register("nvidia", "libnvidia-opencl.so.1")
+        self.finds("icd-library-missing", says="470 series")
+
+    def test_a_container_with_its_own_copy_of_nvidia_s_library(self):
+        self.add_nvidia()
+        self.write("sys/module/nvidia/version", "535.10\n")
+        self.write(".dockerenv", "")
+        self.finds("nvidia-version-mismatch", says="out of the image")
+
+    def test_a_container_with_no_node_and_no_driver_is_told_of_both(self):
+        self.pci_gpu("intel", "i915", device=TIGER_LAKE)
+        (self.root / "dev/dri/renderD128").unlink()
+        self.write(".dockerenv", "")
+        self.finds("container-lacks-device", also=["driver-not-installed"])
+
+    def test_a_flatpak_gets_its_driver_from_an_extension(self):
+        self.pci_gpu("nvidia", "nvidia", "nvidiactl", device=0x2484)
+        self.write(".flatpak-info", "")
+        self.installs(None, says="flatpak update")
+
+    def test_rocm_that_one_of_two_gpus_stops(self):
+        self.add_rocm("on clGetDeviceIDs needs ROCR_VISIBLE_DEVICES=1\n")
+        self.pci_gpu("amd", "amdgpu", "dri/renderD129", device=RAPHAEL, bus=9)
+        self.mends("driver-needs-variable", ["gfx1030"])
+
+    def test_a_runtime_that_serves_one_gpu_is_not_too_old_for_its_twin(self):
+        self.add_neo("")
+        self.pci_gpu("intel", "i915", device=0x56A0)
+        self.pci_gpu("intel", "i915", "dri/renderD129", device=0x56A0, bus=4)
+        self.finds("gpu-not-served")
+
+    def test_a_spare_driver_that_crashes_can_be_set_aside(self):
+        self.add_rocm("")
+        crash = "on clCreateContext segfault\n"
+        self.add("mesa", crash + driver("Clover", "Radeon", "AMD"), "usr/lib/libMesaOpenCL.so.1")
+        self.mends("driver-crashes", ["gfx1030"], severity="warning")
+
+    def test_a_driver_that_crashes_with_no_gpu_of_its_maker_s_is_not_reinstalled(self):
+        self.add_rocm("")
+        self.add("nvidia", "on load abort\n" + CPU, "usr/lib/libnvidia-opencl.so.1")
+        self.mends("driver-crashes", ["gfx1030"], says="no NVIDIA GPU")

@@ -71,3 +71,8 @@ class Libraries(DoctorTest):
         self.assertEqual(self.finds("icd-library-missing", says="CAPABILITIES=compute"), [])
         (self.root / "dev/nvidiactl").unlink()
         self.finds("container-lacks-device", says="--gpus all")
+
+    def test_an_old_card_does_not_take_nvidia_s_driver_from_a_new_one(self):
+        self.add_nvidia("")
+        self.pci_gpu("nvidia", "", "", device=0x128B, bus=1)
+        self.assertEqual(self.finds("gpu-unsupported", says="one series"), [])

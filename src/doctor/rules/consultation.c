@@ -200,12 +200,17 @@ gpu_set gpus_for(const struct consultation *consultation, const struct driver_ca
     return set;
 }
 
+bool is_installed(const struct driver_case *driver)
+{
+    return (driver->facts->path || (driver->alone && !is_lost(driver))) &&
+           driver->facts->binary.state != BINARY_FOREIGN &&
+           driver->facts->origin != ORIGIN_DISABLED;
+}
+
 struct driver_case *installed(const struct consultation *consultation, enum family family)
 {
     EACH(driver, consultation->drivers)
-        if (driver->family == family && (driver->facts->path || driver->alone) &&
-            driver->facts->binary.state != BINARY_FOREIGN &&
-            driver->facts->origin != ORIGIN_DISABLED)
+        if (driver->family == family && is_installed(driver))
             return driver;
     return NULL;
 }

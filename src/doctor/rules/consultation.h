@@ -107,7 +107,9 @@ int reach_of_failure(const struct failure *failure);
 /* The GPUs that the driver is for, as far as is known. */
 gpu_set gpus_for(const struct consultation *consultation, const struct driver_case *driver);
 gpu_set gpus_with_makers_driver(const struct consultation *consultation);
-/* The first installed driver of the family that this program could load, or NULL. */
+/* Whether its library is there, and is one that this program could load. */
+bool is_installed(const struct driver_case *driver);
+/* The first such driver of the family, or NULL. */
 struct driver_case *installed(const struct consultation *consultation, enum family family);
 /* Asks for its version and its debug variables to be read. */
 void want_examined(struct consultation *consultation, const struct driver_case *driver);

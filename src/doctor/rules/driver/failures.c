@@ -99,8 +99,24 @@ static void advise_on_death(struct consultation *consultation, struct draft *dra
                failure->kind == FAILURE_TIMEOUT ? " with a longer --timeout" : "");
         return;
     }
+    if (failure->kind == FAILURE_TIMEOUT && has_short_timeout(consultation->machine))
+        advise(draft,
+               "run this again with a longer --timeout; if it still hangs, upgrade that driver");
+    enum gpu_vendor vendor = driver ? families[driver->family].vendor : GPU_NONE;
+    if (vendor && consultation->machine->system.shows_hardware &&
+        !gpus_of(consultation->machine, vendor))
+        advise(draft, "remove that driver, as the machine shows no %s GPU",
+               gpu_makers[vendor].name);
     if (driver)
         offer_setting_aside(consultation, draft, driver);
+}
+
+/* Other drivers serve its GPUs, so it only brings down the programs that try every device. */
+static bool is_spare_and_fatal(const struct consultation *consultation, const struct draft *draft,
+                               const struct driver_case *driver)
+{
+    return driver && failure_is_fatal(driver->failure) && driver->listed && !driver->usable &&
+           draft->impact != FATAL && draft->blocked && !(draft->blocked & consultation->unserved);
 }
 
 static void advise_on_build(struct draft *draft, const struct failure *failure)
@@ -148,6 +164,11 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
                advice_on_failure(
                    failure_event(draft->arena, failure),
                    "upgrade that driver, or send its makers the output of clinfo --report"));
+    if (!failure->beside && !dies_while_listing(failure) &&
+        is_spare_and_fatal(consultation, draft, driver)) {
+        offer_setting_aside(consultation, draft, driver);
+        draft->suffices = false;
+    }
 }
 
 static void explain_failed_kernel(struct consultation *consultation,

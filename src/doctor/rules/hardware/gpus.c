@@ -139,10 +139,13 @@ static void check_unserved_gpu(struct consultation *consultation, const struct g
     struct draft *final = explain_left_out(consultation, gpu);
     final = final ? final : check_kept_for_guests(consultation, gpu);
     final = final ? final : check_withheld(consultation, gpu);
-    if (final)
-        final->settles |= GPU_BIT(consultation->machine, gpu);
-    else
+    /* NVIDIA's driver comes into a container with its nodes. Any other is still to be installed. */
+    bool lacks_driver_too = final && final->id == F_CONTAINER_LACKS_DEVICE &&
+                            gpu->vendor != GPU_NVIDIA && !consultation->drivers.count;
+    if (!final)
         check_kernel_side(consultation, gpu);
+    else if (!lacks_driver_too)
+        final->settles |= GPU_BIT(consultation->machine, gpu);
 }
 
 /* WSL shows its GPUs only through /dev/dxg, so without that the machine has none. */

@@ -136,24 +136,53 @@ static const char *where_from(const struct consultation *consultation,
     return arena_printf(arena, " from %s", runtime->source);
 }
 
+static bool would_displace_nvidias(const struct consultation *consultation,
+                                   const struct runtime *runtime)
+{
+    EACH(other, consultation->machine->gpus)
+        if (strcmp(other->kernel_driver, "nvidia") == 0 && generation_of(other) > runtime->newest)
+            return true;
+    return false;
+}
+
+/* Returns false where a package of the distribution's is the way. */
+static bool advise_without_package(struct consultation *consultation, struct draft *draft,
+                                   const struct runtime *runtime)
+{
+    bool is_nvidias = runtime->family == FAMILY_NVIDIA;
+    if (is_inside(&consultation->where, "Flatpak")) {
+        advise(draft, is_nvidias ? "run flatpak update on the host, which fetches the extension "
+                                   "for this version of NVIDIA's driver"
+                                 : "a Flatpak does not see the host's drivers: run flatpak update "
+                                   "on the host, and set RUSTICL_ENABLE for the Mesa of its "
+                                   "runtime, or use a build of the program that is no Flatpak");
+    } else if (is_nvidias && consultation->machine->system.container) {
+        advise(draft, "give the container the host's library");
+        add_action(draft, (struct action){ACTION_PASS_NODE, .subject = "/dev/nvidiactl"});
+    } else if (is_nvidias && would_displace_nvidias(consultation, runtime)) {
+        advise(draft,
+               "only one series of NVIDIA's driver can be installed, and another GPU here uses "
+               "this one; change to %s only if that lists both",
+               runtime_with_releases(draft->arena, runtime));
+    } else if (is_nvidias && consultation->machine->modules.has_nvidia_installer) {
+        advise(draft,
+               "run NVIDIA's .run installer again, for %s, as the driver came from it; a package "
+               "would clash with its files",
+               runtime->until ? runtime_with_releases(draft->arena, runtime) : "the same version");
+    } else {
+        return false;
+    }
+    return true;
+}
+
 void advise_runtime(struct consultation *consultation, struct draft *draft, const struct gpu *gpu)
 {
     struct arena *arena = consultation->arena;
     const struct runtime *runtime = best_runtime(consultation, gpu);
-    if (!runtime) {
+    if (!runtime)
         advise(draft, "use PoCL, which runs OpenCL on the CPU");
+    if (!runtime || advise_without_package(consultation, draft, runtime))
         return;
-    }
-    if (runtime->family == FAMILY_NVIDIA && consultation->machine->system.container) {
-        advise(draft, "give the container the host's library");
-        add_action(draft, (struct action){ACTION_PASS_NODE, .subject = "/dev/nvidiactl"});
-        return;
-    }
-    if (runtime->family == FAMILY_NVIDIA && consultation->machine->modules.has_nvidia_installer) {
-        advise(draft, "run NVIDIA's .run installer again, as the driver came from it; a package "
-                      "would clash with its files");
-        return;
-    }
     struct package package = package_for(consultation, runtime);
     const char *name = package_to_install(consultation, &package);
     bool has_package = can_be_had(consultation, runtime);
@@ -170,7 +199,8 @@ void advise_runtime(struct consultation *consultation, struct draft *draft, cons
                         !consultation->machine->system.container &&
                         (gpu->module_state == MODULE_ABSENT || runtime->rusticl);
     if (lacks_module)
-        text_addf(&advice, "install NVIDIA's driver with its kernel module (%s), and reboot%s",
+        text_addf(&advice, "install %s with its kernel module (%s), and reboot%s",
+                  runtime_with_releases(arena, first_runtime(gpu, "nvidia")),
                   nvidia_module_source(distribution_of(&consultation->machine->system)),
                   runtime->rusticl ? "; or, to keep nouveau, " : "");
     if (!lacks_module || runtime->rusticl)

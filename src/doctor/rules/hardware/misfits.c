@@ -69,9 +69,7 @@ static struct pairing pair(struct consultation *consultation, struct driver_case
 static bool is_its_makers(const struct driver_case *driver, const struct gpu *gpu)
 {
     return families[driver->family].vendor == gpu->vendor && !driver->first_alike &&
-           (driver->facts->path || driver->alone) &&
-           driver->facts->binary.state != BINARY_FOREIGN &&
-           driver->facts->origin != ORIGIN_DISABLED;
+           is_installed(driver);
 }
 
 /* Of a GPU that is served, only a driver that fails is worth a word. */

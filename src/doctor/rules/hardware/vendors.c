@@ -15,8 +15,11 @@ static struct draft *check_nvidia(struct consultation *consultation, const struc
         add_gpu_draft(consultation, F_NVIDIA_VERSION_MISMATCH, gpu,
                       "NVIDIA's kernel module and its OpenCL library differ in version");
     add_evidence(draft, "the module is %s, and the library %s", kernel, version);
-    advise(draft, "reboot, as an upgrade leaves the old module loaded; if they still differ, "
-                  "reinstall one version of the whole driver");
+    advise(draft, consultation->machine->system.container
+                      ? "take NVIDIA's driver packages out of the image, as the container's engine "
+                        "brings the host's library; if there are none, reboot the host"
+                      : "reboot, as an upgrade leaves the old module loaded; if they still differ, "
+                        "reinstall one version of the whole driver");
     return draft;
 }
 
@@ -143,6 +146,12 @@ struct draft *guess_by_vendor(struct consultation *consultation, const struct gp
                                  : gpu->vendor == GPU_INTEL ? installed(consultation, FAMILY_INTEL)
                                  : gpu->vendor == GPU_AMD   ? installed(consultation, FAMILY_ROCM)
                                                             : NULL;
+    /* The driver does take this kind of GPU. */
+    EACH(twin, consultation->machine->gpus)
+        if (gpu->is_pci && twin->vendor == gpu->vendor && twin->pci_device == gpu->pci_device &&
+            twin->small_bar == gpu->small_bar &&
+            (consultation->matches.served & GPU_BIT(consultation->machine, twin)))
+            return NULL;
     if (!driver)
         return NULL;
     want_examined(consultation, driver);

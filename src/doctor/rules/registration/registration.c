@@ -68,6 +68,19 @@ static void rewrite_as(struct consultation *consultation, struct draft *draft,
         follow_driver(consultation, driver, library, draft);
 }
 
+/* One that the lost driver is for, and that has no other copy of it; its file will then be needed.
+ */
+static const struct gpu *gpu_waiting_for(const struct consultation *consultation,
+                                         const struct driver_case *driver)
+{
+    EACH(gpu, consultation->machine->gpus)
+        if (gpu->vendor == families[driver->family].vendor &&
+            !installed(consultation, driver->family) &&
+            (consultation->unserved & GPU_BIT(consultation->machine, gpu)))
+            return gpu;
+    return NULL;
+}
+
 static void explain_lost_library(struct consultation *consultation, struct driver_case *driver)
 {
     const struct driver *facts = driver->facts;
@@ -79,15 +92,17 @@ static void explain_lost_library(struct consultation *consultation, struct drive
                      ? "%s does not exist"
                      : "%s is not in the linker's cache or on LD_LIBRARY_PATH (which sudo clears)",
                  facts->file.library);
-    /* Where its GPU is here, the file is right, and will be needed. */
-    EACH(gpu, consultation->machine->gpus) {
-        if (!found && gpu->vendor == families[driver->family].vendor &&
-            (consultation->unserved & GPU_BIT(consultation->machine, gpu))) {
-            name_gpu(consultation, draft, gpu);
-            advise_runtime(consultation, draft, gpu);
-            return;
-        }
+    const struct gpu *gpu = found ? NULL : gpu_waiting_for(consultation, driver);
+    if (gpu) {
+        name_gpu(consultation, draft, gpu);
+        advise_runtime(consultation, draft, gpu);
+        if (gpu->vendor != GPU_NVIDIA)
+            advise(draft, "reinstall that driver, or %s", draft->finding.advice);
+        return;
     }
+    /* What an earlier release left behind keeps no GPU from the present one. */
+    if (!found && families[driver->family].vendor && installed(consultation, driver->family))
+        draft->blocked = 0;
     if (!found || !facts->file.path) {
         advise(draft, "reinstall the driver, or if it was removed on purpose, %s",
                facts->file.path ? "set the file aside" : "correct the variable");
