@@ -67,6 +67,18 @@ struct recorded_query {
     unsigned char answer[108];
 };
 
+/* A query, or a search for devices or for a function, that gave an error or nothing. */
+struct recorded_vain_query {
+    uint32_t function;
+    int32_t error;
+    uint32_t is_last; /* since then, the process has only tidied up */
+    uint64_t handle;
+    uint64_t asked; /* the query's number, or the type of device */
+    uint64_t room;
+    uint64_t needed;
+    char name[RECORDED_NAME_SIZE]; /* of the platform that has no such device, or of the function */
+};
+
 struct recorded_failure {
     uint32_t function;
     int32_t error;
@@ -111,7 +123,8 @@ struct recorded_process {
         uint64_t type;
         uint32_t found;
     } requests[MOST_REQUESTS];
-    atomic_uint query_count; /* the queries are a ring */
+    struct recorded_vain_query vain_query; /* the latest */
+    atomic_uint query_count;               /* the queries are a ring */
     struct recorded_query queries[MOST_QUERIES];
     struct recorded_call calls[MOST_CALLS_AT_ONCE];
     struct recorded_device devices[MOST_SEEN_DEVICES];

@@ -43,6 +43,20 @@ struct seen_query {
     const char *answer; /* as the listing words it; a long one is cut */
 };
 
+/* A query, or a search for devices or for a function, that gave an error or nothing. */
+struct vain_query {
+    const char *function;
+    int error;
+    bool is_last;     /* after it, the process only released what it had */
+    const char *name; /* of the query or the function that it asked for */
+    int device;
+    uint64_t room;   /* for the answer, */
+    uint64_t needed; /* which has this many bytes; 0 if there is none */
+    uint64_t type;   /* of the devices that it asked for, */
+    bool gave_platform;
+    const char *platform;
+};
+
 /* One that failed, or one that had not returned. Queries and searches for devices do not fail. */
 struct seen_call {
     const char *function;
@@ -74,6 +88,7 @@ struct process_calls {
     LIST(struct device_request) requests;
     LIST(struct listed_device) devices;
     LIST(struct seen_query) last_queries; /* a few of each device; the newest is last */
+    struct vain_query *vain_query;        /* the latest, or NULL */
     seen_call_list failures;              /* in their order */
     seen_call_list unfinished;
     bool is_cut; /* it had more devices, failures or threads than the record holds */

@@ -20,6 +20,7 @@ enum notice_kind {
     NOTICE_READS_SCRIPT,  /* it is a shell, and has opened `text` */
     NOTICE_ANSWERED,      /* a driver may have opened a node */
     NOTICE_SAYS,          /* the line `text` */
+    NOTICE_COMPLAINS,     /* in the line `text`, which does not mention OpenCL */
     NOTICE_QUOTED_SOURCE, /* the last line was a compiler's quote of a kernel */
     NOTICE_EXECUTES,      /* it is about to run `text`; "" if that has failed */
     NOTICE_SPAWNED,       /* `child` runs `text` */

@@ -12,6 +12,7 @@ struct said_topics {
     bool trouble;
     bool giving_up;
     bool indecision;
+    bool failed_call;
 };
 
 struct command_run {
@@ -23,6 +24,9 @@ struct command_run {
     unsigned processes;
     struct calls *calls; /* or NULL */
     string_list said;    /* the lines of its own output about OpenCL or the device, in order */
+    string_list
+        complaints; /* other lines of trouble, if it failed with no kernel and no failed call */
+    string_list choices; /* its own variables that seem to choose a device, as NAME=VALUE */
     struct said_topics said_topics;
     struct fault tracing_fault; /* why none of its processes could send notices */
     string_list unwatched; /* programs that ran without our library, so that only /proc was read */

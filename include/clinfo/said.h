@@ -22,10 +22,20 @@ static inline bool line_has_any(const char *line, const char *const *words)
 static inline bool tells_of_trouble(const char *line)
 {
     static const char *const words[] = {
-        "error",   "fail",         "no ",       "not ",    "n't",    "unable",
-        "invalid", "insufficient", "disabl",    "discard", "skip",   "warn",
-        "unsupp",  "fall",         "more than", "missing", "out of", NULL};
+        "error",   "fail",         "no ",       "not ",       "n't",    "unable",
+        "invalid", "insufficient", "disabl",    "discard",    "skip",   "warn",
+        "unsupp",  "fall",         "more than", "missing",    "out of", "not_",
+        "out_of",  "requires",     " required", "instead",    "too ",   "abort",
+        "exceed",  "ignor",        "unstable",  "impossible", NULL};
     return line_has_any(line, words);
+}
+
+static inline bool names_a_function(const char *line)
+{
+    for (const char *at = line; (at = strstr(at, "cl")); at++)
+        if (at[2] >= 'A' && at[2] <= 'Z' && (at == line || at[-1] < 'a'))
+            return true;
+    return false;
 }
 
 #endif

@@ -5,7 +5,7 @@ With TEST_HEAVY=1, darktable, OpenCV and hashcat run too."""
 import os
 
 from harness import CPU, driver
-from programs import FFMPEG, GPU, REAL_CPU, ProgramTest
+from programs import FFMPEG, GPU, PYTHON, REAL_CPU, ProgramTest
 
 WORK = ["gpu", "build", "launch", "7", "finish"]
 OLD = "CL_PLATFORM_VERSION = OpenCL 1.2 simulated"
@@ -31,6 +31,21 @@ def build(kind="float", options=""):
 def image(order, kind, width=4):
     return cl.Image(context, flags, cl.ImageFormat(order, kind), (width, 4))
 """
+ASKING = """
+import os, sys
+from ctypes import CDLL, byref, c_void_p, create_string_buffer
+raw, room = CDLL("libOpenCL.so.1"), create_string_buffer(64)
+platforms = pyopencl.get_platforms()
+empty, zeta = sorted(platforms, key=lambda each: each.name)
+def check(code):
+    if code: sys.exit(f"error {code}")
+def device(platform, kind=0xFFFFFFFF, checks=True):
+    found = c_void_p()
+    code = raw.clGetDeviceIDs(c_void_p(platform.int_ptr), c_void_p(kind), 1, byref(found), None)
+    check(checks and code)
+    return found
+def gpu(): return device(zeta)
+"""
 
 
 class _Judging(ProgramTest):
@@ -38,7 +53,9 @@ class _Judging(ProgramTest):
         """The diagnosis, once the report that it saved has given the same."""
         saved = self.root / "saved.json"
         doctor = ["--doctor", "--json"]
-        document = self.clinfo(*doctor, "--save", saved, *options, "--", *command, status=status).json
+        document = self.clinfo(
+            *doctor, "--save", saved, *options, "--", *command, status=status
+        ).json
         again = self.clinfo(*doctor, "--from", saved, status=status).json
         for part in "findings", "headline", "health":
             self.assertEqual(again[part], document[part])
@@ -121,6 +138,81 @@ class Simulated(_Judging):
         self.add_gpu("on clBuildProgram error -11")
         self.finds([self.caller, *WORK], "kernel-build-fails")
 
+    def test_a_script_that_also_lists_the_devices(self):
+        self.add("cpu", CPU)
+        self.need("/usr/bin/clinfo")
+        command = ["sh", "-c", f"/usr/bin/clinfo -l; {self.caller} gpu; /usr/bin/clinfo -l"]
+        self.finds(command, "application-wants-gpu")
+
+    def test_a_second_gpu_that_it_leaves_idle_is_a_note(self):
+        self.add_gpu()
+        self.add("other", driver("Eta", "Eta GPU"))
+        document = self.diagnose(self.caller, *WORK, status=0)
+        (note,) = [each for each in document["findings"] if each["id"] == "application-other-gpu"]
+        self.assertEqual(self.problems(document), [])
+        idle = note["summary"].split("none on ")[1]
+        self.works(
+            [self.caller, *WORK], f"on {idle}", options=note["fix"]["commands"][0].split()[1:3]
+        )
+
+
+class Questions(_Judging):
+    """Programs that stop at a search or a query, and programs that only seem to."""
+
+    def setUp(self):
+        super().setUp()
+        self.add("gpu", driver("Zeta", "Zeta GPU"))
+        self.add("empty", driver("Empty", "", faults="on clGetDeviceIDs error -1"))
+
+    def program(self, script):
+        return self.python("pyopencl", ASKING + script)
+
+    def test_a_platform_with_no_device(self):
+        for script in "device(empty)", "gpu(); device(empty)":
+            command = self.program(script)
+            words = "the platform Empty has none", "clinfo -d"
+            self.each_loader(lambda: self.finds(command, "application-uses-no-device", *words))
+
+    def test_one_that_it_only_passes_by(self):
+        script = "gpu(); empty.get_devices(); sys.exit('cannot open input-1.txt')"
+        document = self.diagnose(*self.program(script), status=0)
+        self.assertEqual(self.problems(document), [])
+        self.assertIn("it complained: cannot open input-1.txt", str(document["findings"]))
+        redacted = self.clinfo("--doctor", "--json", "--redact", "--", *self.program(script))
+        self.assertNotIn("input-1", redacted.out)
+
+    def test_going_on_with_the_device_that_it_did_not_get(self):
+        script = (
+            "raw.clCreateContext(None, 1, byref(device(empty, 4, checks=False)), None, None, None)"
+        )
+        self.finds(self.program(script), "application-wants-gpu", "Empty has none")
+
+    def test_a_type_that_is_not_there(self):
+        self.finds(self.program("device(zeta, 2)"), "application-uses-no-device", "only for a CPU")
+
+    def test_a_query_at_which_it_stops(self):
+        cases = {
+            "check(raw.clGetDeviceInfo(gpu(), 0x102B, 2, room, None))": "2 bytes for an answer of 9",
+            "check(raw.clGetDeviceInfo(gpu(), 0x4000, 4, room, None))": "cl_nv_device_attribute",
+            "gpu(); raw.clGetExtensionFunctionAddress(b'clNo') or os.abort()": "clNo returned NULL",
+        }
+        for script, words in cases.items():
+            with self.subTest(script):
+                self.finds(self.program(script), "application-call-fails", words)
+
+    def test_a_query_that_it_gets_past(self):
+        script = "raw.clGetDeviceInfo(gpu(), 0x4000, 4, room, None); gpu(); check(-1)"
+        self.assertEqual(self.problems(self.diagnose(*self.program(script), status=0)), [])
+
+    def test_a_variable_of_its_own_that_chooses(self):
+        self.env["APP_OPENCL_DEVICE"] = "disabled"
+        command = self.program("")
+        self.finds(command, "application-uses-no-device", "APP_OPENCL_DEVICE=disabled", status=0)
+
+    def test_a_name_that_it_seeks_although_it_has_a_loader(self):
+        script = "from ctypes import CDLL; CDLL('libOpenCL.so.1'); CDLL('libOpenCL.so.7')"
+        self.finds([PYTHON, "-c", script], "application-loader-not-found", "libOpenCL.so.7")
+
 
 class PyOpenCL(_Judging):
     def setUp(self):
@@ -149,6 +241,26 @@ for size in 512, 256:
         self.works(command, "on Plain CPU", options=fix.split()[1:3])
         redacted = self.clinfo("--doctor", "--json", "--redact", "--", *command, status=1)
         self.assertNotRegex(redacted.out, "use of type|pyopencl/cl")
+
+    def test_a_build_that_it_does_without_and_one_that_it_repeats(self):
+        script = """
+try:
+    cl.Program(context, "kernel void %s(global double *a) {}").build()
+except cl.Error as error:
+    print(error)
+build().fill(queue, (1,), None, buffer).wait()"""
+        self.works(self.pyopencl(script % "fill"), "ran 1 kernel")
+        self.finds(self.pyopencl(script % "blur"), "application-build-fails", "fp64", status=0)
+
+    def test_what_a_build_lacks(self):
+        cases = {
+            "#include <absent.h>": "a file that they include",
+            "kernel void k() { amd_bfm(1, 1); }": "cl_amd_media_ops",
+        }
+        for source, words in cases.items():
+            with self.subTest(source):
+                command = self.pyopencl(f"cl.Program(context, '{source}').build()")
+                self.finds(command, "application-build-fails", words)
 
     def test_each_argument_is_set_beside_its_limit(self):
         cases = {
@@ -218,12 +330,12 @@ class Heavy(_Judging):
         self.finds(["darktable-cltest"], "application-uses-no-device", *words)
 
     def test_opencv_asks_only_for_a_gpu(self):
-        command = self.python("cv2, numpy", "cv2.blur(cv2.UMat(numpy.ones((9, 9))), (3, 3)).get()")
+        command = self.python("cv2", "cv2.blur(cv2.UMat(9, 9, cv2.CV_8U), (3, 3)).get()")
         self.forward(REAL_CPU)
         self.finds(command, "application-wants-gpu", "Plain CPU")
 
     def test_hashcat_works_and_finds_nothing(self):
         self.need("hashcat")
         self.forward(GPU)
-        command = ["hashcat", "--force", "--quiet", "-O", "-a", "3", "0" * 31 + "1", "?d?d"]
+        command = ["hashcat", "--force", "--quiet", "-m0", "-a3", "0" * 31 + "1", "?d?d"]
         self.works(command, r"ran \d+ kernels on Simulated GPU")

@@ -26,6 +26,15 @@ SHAPE(seen_query_shape, TEXT_FIELD("name", name), NUMBER_FIELD("device", device,
       OPTIONAL_NUMBER_FIELD("error", error, INT), TEXT_FIELD("answer", answer));
 #undef STRUCT
 
+#define STRUCT struct vain_query
+SHAPE(vain_query_shape, TEXT_FIELD("function", function),
+      OPTIONAL_NUMBER_FIELD("error", error, INT), BOOL_FIELD("is_last", is_last),
+      TEXT_FIELD("name", name), NUMBER_FIELD("device", device, INT),
+      OPTIONAL_NUMBER_FIELD("room", room, UINT64), OPTIONAL_NUMBER_FIELD("needed", needed, UINT64),
+      OPTIONAL_NUMBER_FIELD("type", type, UINT64), BOOL_FIELD("gave_platform", gave_platform),
+      TEXT_FIELD("platform", platform));
+#undef STRUCT
+
 #define STRUCT struct seen_call
 SHAPE(seen_call_shape, TEXT_FIELD("function", function), NUMBER_FIELD("device", device, INT),
       OPTIONAL_NUMBER_FIELD("error", error, INT),
@@ -47,6 +56,7 @@ SHAPE(process_calls_shape, TEXT_FIELD("program", program), NUMBER_FIELD("pid", p
       LIST_FIELD("requests", requests, device_request_shape, MOST_ITEMS),
       LIST_FIELD("devices", devices, listed_device_shape, MOST_ITEMS),
       LIST_FIELD("last_queries", last_queries, seen_query_shape, MOST_ITEMS),
+      POINTER_FIELD("vain_query", vain_query, vain_query_shape),
       LIST_FIELD("failures", failures, seen_call_shape, MOST_ITEMS),
       LIST_FIELD("unfinished", unfinished, seen_call_shape, MOST_ITEMS),
       BOOL_FIELD("is_cut", is_cut));

@@ -10,7 +10,7 @@ static const char *const sources[LOADER_SOURCE_COUNT] = {"system", "preload", "l
 
 #define STRUCT struct said_topics
 SHAPE(said_topics_shape, BOOL_FIELD("trouble", trouble), BOOL_FIELD("giving_up", giving_up),
-      BOOL_FIELD("indecision", indecision));
+      BOOL_FIELD("indecision", indecision), BOOL_FIELD("failed_call", failed_call));
 #undef STRUCT
 
 #define STRUCT struct command_run
@@ -19,7 +19,8 @@ SHAPE(command_run_shape, NUMBER_FIELD("status", status, INT), MAYBE_TEXT_FIELD("
       OBJECT_FIELD("tracing_fault", tracing_fault, fault_shape),
       TEXTS_FIELD("unwatched", unwatched), BOOL_FIELD("too_busy", too_busy),
       BOOL_FIELD("left_running", left_running), BOOL_FIELD("still_running", still_running),
-      TEXTS_FIELD("said", said), OBJECT_FIELD("said_topics", said_topics, said_topics_shape),
+      TEXTS_FIELD("said", said), TEXTS_FIELD("complaints", complaints),
+      TEXTS_FIELD("choices", choices), OBJECT_FIELD("said_topics", said_topics, said_topics_shape),
       POINTER_FIELD("calls", calls, calls_shape),
       BOOL_FIELD("environment_missed", environment_missed));
 #undef STRUCT

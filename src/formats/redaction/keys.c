@@ -10,7 +10,8 @@ static const struct {
     enum role role;
     const char *keys;
 } roles[] = {
-    {ROLE_LEFT_OUT, "said build_log build_options failures.kernel unfinished.kernel"},
+    {ROLE_LEFT_OUT,
+     "said run.complaints run.choices build_log build_options failures.kernel unfinished.kernel"},
     {ROLE_OURS, "id form severity health check_results call query step status time results.unit "
                 "results.detail "
                 "clinfo_version failures.kind loader.kind errors image_formats limits.option "
@@ -24,6 +25,7 @@ static const struct {
                    "mali_version mali_kernel_version mali_gpu_info registrations.device "
                    "scheduler enclosure.name variable debug_variables variables.name "
                    "path_lists.name arguments.name limits.name last_queries.name "
+                   "vain_query.name vain_query.platform "
                    "function what packages.name"},
     {ROLE_MESSAGE, "summary advice commands fix.outcome headline doubt checked next_command "
                    "message loader_error read_error nodes.error detail "

@@ -79,6 +79,58 @@ static void keep_log(const struct call *call, cl_program program, struct recorde
     munmap(log, size + 1);
 }
 
+/* NULL if there is none, as of a binary or before OpenCL 1.2. The caller unmaps it. */
+static char *text_of_program(const struct call *call, cl_program_info query, size_t *size)
+{
+    cl_program program = argument_of_kind(call, KIND_PROGRAM);
+    *size = 0;
+    if (program)
+        ASK_OBJECT(call->library, clGetProgramInfo, program, query, 0, NULL, size);
+    char *text = *size > 1 ? take_memory(++*size) : NULL;
+    if (text)
+        ASK_OBJECT(call->library, clGetProgramInfo, program, query, *size - 1, text, NULL);
+    return text;
+}
+
+static void keep_failed_source(const struct call *call)
+{
+    size_t size;
+    char *source = text_of_program(call, CL_PROGRAM_SOURCE, &size);
+    lock_process();
+    if (layer.failed_source)
+        munmap(layer.failed_source, layer.failed_source_size);
+    layer.failed_source = source;
+    layer.failed_source_size = size;
+    unlock_process();
+}
+
+static bool declares(const char *source, const char *name)
+{
+    for (const char *at = source; *name && (at = strstr(at, name)); at++) {
+        const char *end = at + strlen(name);
+        if (at > source && at[-1] <= ' ' && end[strspn(end, " \t\r\n")] == '(')
+            return true;
+    }
+    return false;
+}
+
+/* A second try has a kernel of the first. A library such as OpenCV goes on to build others. */
+static bool builds_other_kernels(const struct call *call)
+{
+    size_t size;
+    char *names =
+        layer.failed_source ? text_of_program(call, CL_PROGRAM_KERNEL_NAMES, &size) : NULL;
+    if (!names)
+        return false;
+    lock_process();
+    bool are_others = layer.failed_source;
+    for (char *rest = names; rest && are_others;)
+        are_others = !declares(layer.failed_source, strsep(&rest, ";"));
+    unlock_process();
+    munmap(names, size);
+    return are_others;
+}
+
 static uint64_t kernels_of(const struct recorded_process *process)
 {
     uint64_t kernels = 0;
@@ -141,6 +193,8 @@ void note_failure(const struct call *call, cl_int error, void *result)
     bool may_ask = !blames_a_handle(error);
     char kernel[RECORDED_NAME_SIZE];
     name_kernel(call, may_ask, kernel);
+    if (may_ask && call->function == F_clBuildProgram)
+        keep_failed_source(call);
     layer.has_failed[call->function] = true;
     lock_process();
     bool is_repeat = count_repeat(call, error, kernel);
@@ -172,6 +226,8 @@ void note_recovery(const struct call *call)
 {
     char kernel[RECORDED_NAME_SIZE];
     bool some_remain = false;
+    if (call->function == F_clBuildProgram && builds_other_kernels(call))
+        return;
     name_kernel(call, true, kernel);
     lock_process();
     for (size_t i = 0; i < failure_count(call->process); i++) {

@@ -34,6 +34,10 @@ struct layer_state {
     const struct recorded_process *parent;      /* if that had called before the fork */
     atomic_uint queues_made;
     atomic_bool has_failed[FUNCTION_COUNT]; /* and has not recovered */
+    atomic_bool has_launched;
+    /* Of the last build that failed. It stays in this process, to tell a second try by. */
+    char *failed_source;
+    size_t failed_source_size;
 };
 extern struct layer_state layer;
 
@@ -105,6 +109,11 @@ void end_call(struct call *call, intptr_t result);
 
 /* results.c */
 void note_result(const struct call *call, intptr_t result);
+
+/* vain_queries.c */
+void note_vain_query(const struct call *call, cl_int error);
+/* Of a call after that one. */
+void note_going_on(const struct call *call);
 
 /* devices.c. A device is an index into the process's, or NO_DEVICE. */
 /* Asks for a text of a platform or a device, cut to fit. */

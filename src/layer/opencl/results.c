@@ -100,6 +100,8 @@ static void note_kernel(const struct call *call)
     if (device == NO_DEVICE)
         return;
     atomic_fetch_add_explicit(&call->process->devices[device].kernels, 1, memory_order_relaxed);
+    if (!atomic_load_explicit(&layer.has_launched, memory_order_relaxed))
+        layer.has_launched = true;
     if (call->process->last_device != device)
         call->process->last_device = device;
 }
@@ -159,6 +161,9 @@ void note_result(const struct call *call, intptr_t result)
     bool has_code = call->error && (!result || call->function == F_clLinkProgram);
     cl_int error = is_status ? (cl_int)result : has_code ? *call->error : CL_SUCCESS;
     bool failed = error || (kind == RESULT_OBJECT && !result);
+    bool is_query = kind == RESULT_QUERY;
+    if (call->process->vain_query.is_last)
+        note_going_on(call);
     switch (call->function) {
     case F_clGetPlatformIDs:
         note_platforms(call, error);
@@ -176,14 +181,21 @@ void note_result(const struct call *call, intptr_t result)
     case F_clCreateContextFromType:
         note_context(call, as_pointer((uintptr_t)result));
         process_was_answered();
-        if (error == CL_DEVICE_NOT_FOUND)
-            return;
+        is_query = call->function == F_clCreateContextFromType &&
+                   (error == CL_DEVICE_NOT_FOUND || error == CL_INVALID_PLATFORM);
+        break;
+    case F_clGetExtensionFunctionAddress:
+    case F_clGetExtensionFunctionAddressForPlatform:
+        failed = !result;
+        is_query = true;
         break;
     default:
         break;
     }
     if (!failed)
         note_success(call);
-    else if (kind != RESULT_QUERY)
+    else if (is_query)
+        note_vain_query(call, error);
+    else
         note_failure(call, error, is_status ? NULL : as_pointer((uintptr_t)result));
 }

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* So that a program that prints all the time is not slowed, each second allows only so much. */
-enum { MOST_BYTES_A_SECOND = 1 << 20, MOST_LINES_A_SECOND = 300 };
+enum { MOST_BYTES_A_SECOND = 1 << 20, MOST_LINES_A_SECOND = 300, MOST_COMPLAINTS = 100 };
 
 typedef ssize_t write_of_stream(FILE *, const void *, ssize_t);
 
@@ -43,14 +43,6 @@ void overhear_more(void)
     has_sought_loader = true;
 }
 
-static bool names_a_function(const char *line)
-{
-    for (const char *at = line; (at = strstr(at, "cl")); at++)
-        if (at[2] >= 'A' && at[2] <= 'Z')
-            return true;
-    return false;
-}
-
 static bool looks_like_source(const char *line, size_t length)
 {
     return (length && strchr(";{", line[length - 1])) || strstr(line, "#pragma") ||
@@ -63,12 +55,22 @@ static bool is_worth_quoting(const char *line)
     static const char *const device[] = {"opencl", "device", "gpu", "platform",
                                          "driver", "cl_",    "ocl", NULL};
     static const char *const limits[] = {
-        "memory", "kernel", "image",  "work group", "work-group", "workgroup", "double", "fp64",
-        "fp16",   "build",  "compil", "context",    "extension",  "cpu",       NULL};
+        "memory", "kernel", "image", "work group", "work-group", "workgroup", "double",
+        "fp64",   "fp16",   "build", "compil",     "context",    "extension", "cpu",
+        "vendor", "nvidia", "amd",   "intel",      "accelerat",  "hardware",  NULL};
     if (!has_sought_loader && !layer.process)
         return line_has_any(line, opencl);
     return line_has_any(line, device) || names_a_function(line) ||
            (line_has_any(line, limits) && tells_of_trouble(line));
+}
+
+/* What went wrong between its first call and its first kernel, in whatever words. A traceback, and
+ * a kernel's comments, start with no letter. */
+static bool is_a_complaint(const char *line)
+{
+    static atomic_uint count;
+    return layer.process && !layer.has_launched && !strchr(" \t/*#", *line) &&
+           count < MOST_COMPLAINTS && tells_of_trouble(line) && ++count;
 }
 
 static void end_line(struct stream *stream)
@@ -78,12 +80,14 @@ static void end_line(struct stream *stream)
     /* A compiler puts a caret under the source that it quotes. */
     if (stream->has_just_said && strchr(line, '^') && !line[strspn(line, " \t^~|")])
         notify(NOTICE_QUOTED_SOURCE, 0, 0, "");
-    stream->has_just_said = stream->lines < MOST_LINES_A_SECOND && is_worth_quoting(line) &&
-                            !looks_like_source(line, stream->length);
+    bool may_say = stream->lines < MOST_LINES_A_SECOND && !looks_like_source(line, stream->length);
+    stream->has_just_said = may_say && is_worth_quoting(line);
     stream->lines += stream->has_just_said;
     stream->length = 0;
     if (stream->has_just_said)
         notify(NOTICE_SAYS, 0, 0, line);
+    else if (may_say && is_a_complaint(line))
+        notify(NOTICE_COMPLAINS, 0, 0, line);
 }
 
 static void overhear(int file, const char *bytes, ssize_t size)

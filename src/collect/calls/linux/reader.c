@@ -64,6 +64,12 @@ static enum prop_id query_numbered(uint32_t number)
     return PROP_COUNT;
 }
 
+static const char *query_name(struct arena *arena, uint32_t number)
+{
+    enum prop_id id = query_numbered(number);
+    return id != PROP_COUNT ? props[id].name : arena_printf(arena, "0x%x", number);
+}
+
 static const char *answer_text(struct arena *arena, enum prop_id id,
                                const struct recorded_query *from)
 {
@@ -100,10 +106,34 @@ static void read_queries(struct arena *arena, const struct recorded_process *fro
         bool is_known = id != PROP_COUNT;
         LIST_ADD(arena, process->last_queries,
                  (struct seen_query){
-                     is_known ? props[id].name : arena_printf(arena, "0x%x", query->name),
-                     device_with_handle(from, query->handle), query->error,
-                     is_known && !query->error ? answer_text(arena, id, query) : ""});
+                     query_name(arena, query->name), device_with_handle(from, query->handle),
+                     query->error, is_known && !query->error ? answer_text(arena, id, query) : ""});
     }
+}
+
+static struct vain_query *read_vain_query(struct arena *arena,
+                                          const struct recorded_process *process)
+{
+    const struct recorded_vain_query *from = &process->vain_query;
+    if (!function_name(from->function))
+        return NULL;
+    bool is_search =
+        from->function == F_clGetDeviceIDs || from->function == F_clCreateContextFromType;
+    const char *name = TEXT_OF(arena, from->name);
+    struct vain_query *query = arena_array(arena, 1, sizeof *query);
+    *query = (struct vain_query){.function = function_name(from->function),
+                                 .error = from->error,
+                                 .is_last = from->is_last,
+                                 .name = is_search     ? ""
+                                         : from->asked ? query_name(arena, (uint32_t)from->asked)
+                                                       : name,
+                                 .device = device_with_handle(process, from->handle),
+                                 .room = from->room,
+                                 .needed = from->needed,
+                                 .type = is_search ? from->asked : 0,
+                                 .gave_platform = is_search && from->handle,
+                                 .platform = is_search ? name : ""};
+    return query;
 }
 
 static bool is_pointer_line(const char *line)
@@ -182,6 +212,7 @@ struct process_calls read_process(struct arena *arena, const struct recorded_pro
                                     .has_queue = from->has_queue,
                                     .asked_for_platforms = from->asked_for_platforms,
                                     .platforms = from->platforms,
+                                    .vain_query = read_vain_query(arena, from),
                                     .is_cut = from->is_cut};
     for (size_t i = 0; i < AT_MOST(from->request_count, from->requests); i++)
         LIST_ADD(arena, process.requests,

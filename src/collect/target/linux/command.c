@@ -2,6 +2,9 @@
 #include "relay.h"
 #include "watched.h"
 
+#include "clinfo/knowledge.h"
+#include "clinfo/said.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -156,6 +159,22 @@ static void infer_search(const struct host *host, const char *program, struct us
     *usage = (struct usage){.program = program, .elf = elf, .use = USE_SOUGHT};
 }
 
+/* Each program has its own, such as OPENCV_OPENCL_DEVICE, PYOPENCL_CTX or GEGL_USE_OPENCL. */
+static string_list choices_in(struct arena *arena, const string_list *environment)
+{
+    static const char *const purposes[] = {"device",  "platform", "ctx",  "runtime",
+                                           "disable", "enable",   "use_", NULL};
+    string_list choices = {0};
+    EACH(entry, *environment) {
+        const char *name = arena_copy_n(arena, *entry, strcspn(*entry, "="));
+        if ((strstr(name, "CL_") || strstr(name, "OPENCL")) && line_has_any(name, purposes) &&
+            !starts_with(name, "POCL_") && !starts_with(name, "OCL_ICD_") &&
+            !strstr(name, "NCCL") && !known_variable_named(name) && !may_hold_a_secret(name))
+            LIST_ADD(arena, choices, valid_utf8(arena, *entry, strnlen(*entry, LONGEST_SAID_LINE)));
+    }
+    return choices;
+}
+
 const char *run_target_command(struct host *host, const struct target_choice *choice,
                                struct target *target)
 {
@@ -176,6 +195,7 @@ const char *run_target_command(struct host *host, const struct target_choice *ch
         if (watch.run->status && target->usage.use == USE_NONE)
             infer_search(host, *program, &target->usage);
     watch.run->calls = read_calls(watch.layer);
+    sum_up_words(watch.run);
     if (target->conditions.known) {
         target->conditions.environment =
             environment_without_layer(watch.layer, &target->conditions.environment);
@@ -183,6 +203,7 @@ const char *run_target_command(struct host *host, const struct target_choice *ch
         target->conditions = own_conditions(arena);
         target->conditions.environment = host->environment;
     }
+    watch.run->choices = choices_in(arena, &target->conditions.environment);
     close_layer(watch.layer);
     if (error)
         return arena_printf(arena, "cannot run %s: %s", choice->command[0], strerror(error));

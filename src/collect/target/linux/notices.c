@@ -89,6 +89,9 @@ static void apply(struct watch *watch, struct watched *process, uid_t user,
         keep_said(&process->arena, &process->said, notice->text);
         keep_said(watch->arena, &watch->run->said, notice->text);
         break;
+    case NOTICE_COMPLAINS:
+        keep_said(&process->arena, &process->complaints, notice->text);
+        break;
     case NOTICE_QUOTED_SOURCE:
         process->said.count -= process->said.count > 0;
         watch->run->said.count -= watch->run->said.count > 0;

@@ -73,12 +73,14 @@ void note_sought(struct watched *process, const char *path, int error)
 {
     struct usage *usage = &process->usage;
     struct arena *arena = &process->arena;
-    if (usage->loader || usage->attempts.count == MOST_KEPT || !is_loader_name(path))
+    if (usage->use == USE_ASKED || usage->attempts.count == MOST_KEPT || !is_loader_name(path))
         return;
     LIST_ADD(arena, usage->attempts,
              (struct attempt){arena_copy(arena, absolute(arena, process, path)), error});
-    if (usage->use == USE_NONE)
-        advance(process, USE_SOUGHT);
+    /* x264 opens libOpenCL.so, although its libavutil has brought libOpenCL.so.1 along. */
+    enum opencl_use use = usage->loader && !error ? USE_LOADED : USE_SOUGHT;
+    if (usage->use != use)
+        advance(process, use);
 }
 
 void note_library(struct watched *process, const char *path)

@@ -54,7 +54,27 @@ void keep_said(struct arena *arena, string_list *lines, const char *line)
     arena_free(&scratch);
 }
 
-struct said_topics topics_of(const string_list *lines)
+/* Such as "clFinish", "CL_INVALID_VALUE" or "error -30". */
+static bool blames_a_call(const char *line)
+{
+    static const char *const words[] = {"cl_", "build log", "build failed", NULL};
+    bool has_code = false;
+    for (const char *at = line; (at = strchr(at, '-')); at++)
+        has_code |= at > line && strchr(" ([=:", at[-1]) && isdigit((unsigned char)at[1]);
+    return names_a_function(line) ||
+           (tells_of_trouble(line) && (has_code || line_has_any(line, words)));
+}
+
+/* A program whose kernels did not build may have printed them. */
+static bool has_failed_call(const struct calls *calls)
+{
+    EACH(process, calls->processes)
+        if (process->failures.count)
+            return true;
+    return false;
+}
+
+void sum_up_words(struct command_run *run)
 {
     /* Narrower than trouble, as a list of a device's features has "no" and "error" too. */
     static const char *const giving_up[] = {"not available", "unavailable",
@@ -69,14 +89,23 @@ struct said_topics topics_of(const string_list *lines)
                                             "unable to",     "failed",
                                             "skipping",      "blacklist",
                                             "cannot",        "could not",
-                                            "too old",       NULL};
+                                            "too old",       "requires",
+                                            "is required",   "are required",
+                                            "cpu instead",   "can't",
+                                            "couldn't",      "no opencl",
+                                            "switched off",  NULL};
     static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
                                              "specify",       "select a", NULL};
     struct said_topics topics = {0};
-    EACH(line, *lines) {
+    EACH(line, run->said) {
         topics.trouble |= tells_of_trouble(*line);
         topics.giving_up |= line_has_any(*line, giving_up);
         topics.indecision |= line_has_any(*line, indecision);
+        topics.failed_call |= blames_a_call(*line);
     }
-    return topics;
+    EACH(line, run->complaints)
+        topics.failed_call |= blames_a_call(*line);
+    if (has_failed_call(run->calls))
+        run->complaints = (string_list){0};
+    run->said_topics = topics;
 }

@@ -212,8 +212,9 @@ void choose_process(struct watch *watch, struct target *target)
         move_conditions(watch->arena, &chosen->conditions, &target->conditions);
         if (chosen->said.count)
             watch->run->said = copies_of(watch->arena, &chosen->said);
+        if (chosen->usage.failure && chosen->progress < PROGRESS_KERNEL)
+            watch->run->complaints = copies_of(watch->arena, &chosen->complaints);
     }
-    watch->run->said_topics = topics_of(&watch->run->said);
     target->usage.fork_failed = watch->fork_failed;
     keep_in(watch, &watch->furthest, NULL);
     keep_in(watch, &watch->last_failed, NULL);

@@ -27,6 +27,7 @@ struct watched {
     struct usage usage;
     struct conditions conditions;
     string_list said;
+    string_list complaints;
 };
 
 struct watch {
@@ -44,7 +45,8 @@ struct watch {
 
 /* said.c: adds a line of a program's output. Of too many, the latest that tell of trouble stay. */
 void keep_said(struct arena *arena, string_list *lines, const char *line);
-struct said_topics topics_of(const string_list *lines);
+/* Once its calls have been read: drops the complaints that are not needed, and sets the topics. */
+void sum_up_words(struct command_run *run);
 
 /* watched.c */
 struct watched *watched_with(const struct watch *watch, pid_t pid);

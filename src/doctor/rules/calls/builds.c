@@ -6,13 +6,35 @@
 const char *first_error_in(struct arena *arena, const char *log)
 {
     string_list lines = split(arena, log, "\r\n");
-    EACH(line, lines)
-        if (find_ignoring_case(*line, "error"))
-            return one_line_of(arena, *line);
+    EACH(line, lines) {
+        if (!find_ignoring_case(*line, "error"))
+            continue;
+        bool is_heading = (ends_with(*line, ":") || ends_with(*line, ": ")) && line + 1 < line_end;
+        return one_line_of(arena,
+                           is_heading ? arena_printf(arena, "%s %s", *line, line[1]) : *line);
+    }
     return lines.count ? one_line_of(arena, lines.items[0]) : NULL;
 }
 
-/* One that the line names, or that a type in it needs; and that the device lacks. Or NULL. */
+/* Of a built-in function, or NULL. */
+static const char *extension_with(const char *function)
+{
+    static const char *const prefixes[][2] = {{"intel_sub_group_", "cl_intel_subgroups"},
+                                              {"sub_group_shuffle", "cl_khr_subgroup_shuffle"},
+                                              {"sub_group_", "cl_khr_subgroups"},
+                                              {"get_sub_group_", "cl_khr_subgroups"},
+                                              {"amd_bf", "cl_amd_media_ops2"},
+                                              {"amd_b", "cl_amd_media_ops"},
+                                              {"arm_dot", "cl_arm_integer_dot_product_int8"},
+                                              {"atom_", "cl_khr_int64_base_atomics"}};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(function, prefixes[i][0]))
+            return prefixes[i][1];
+    return NULL;
+}
+
+/* One that the line names, or that a type or a function in it needs; and that the device lacks. Or
+ * NULL. */
 static const char *missing_extension(struct arena *arena, const char *line,
                                      const struct object *device)
 {
@@ -26,7 +48,7 @@ static const char *missing_extension(struct arena *arena, const char *line,
             : ends_with(*word, "_c_fp64") || (letters == 6 && starts_with(*word, "double"))
                 ? "cl_khr_fp64"
             : letters == 4 && starts_with(*word, "half") ? "cl_khr_fp16"
-                                                         : NULL;
+                                                         : extension_with(*word);
         /* Only an extension's name can be judged without the device's list. */
         if (name &&
             (device ? !has_extension(device, name) : is_extension && strstr(line, "require")))
@@ -50,6 +72,16 @@ static struct breach lack_in_log(struct arena *arena, const char *log, const cha
                                    is_fp64 ? "have the program use float in place of double"
                                            : "switch off the part of the program that needs it",
                                    {.extension = extension}};
+        if (strstr(*line, "file not found") || strstr(*line, "open source file"))
+            return (struct breach){
+                "a file that they include is not found",
+                .advice = "see whether it is installed; a path or an -I that is not absolute "
+                          "starts from the folder that the program is run in"};
+        if (strstr(*line, "'work_group_") || strstr(*line, "'atomic_fetch_") ||
+            strstr(*line, "'atomic_load") || strstr(*line, "'get_global_linear_id"))
+            return (struct breach){"they use a function of OpenCL C 2.0",
+                                   .advice = "have the program pass -cl-std=CL2.0 or CL3.0, on a "
+                                             "device that has the feature; the default is 1.2"};
         if (device && !number_of(device, P_CL_DEVICE_IMAGE_SUPPORT, 1) && strstr(*line, "image"))
             return (struct breach){arena_printf(arena, "they use images, which %s lacks", name),
                                    "have the program use buffers",

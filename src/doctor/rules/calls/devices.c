@@ -2,13 +2,6 @@
  * then have the reason. */
 #include "story.h"
 
-static bool gives_up(const struct story *story)
-{
-    const struct said_topics *topics = &story->target->run->said_topics;
-    /* One that has made a queue has taken a device, whatever it says of the others. */
-    return (story->failed && topics->trouble) || (!story->has_queue && topics->giving_up);
-}
-
 static bool is_gpu(const struct listed_device *device)
 {
     return device && (device->type & TYPE_GPU);
@@ -36,46 +29,28 @@ static void add_last_queries(struct draft *draft, const struct process_calls *pr
             add_evidence(draft, "%s", *line);
 }
 
-static void explain_lack_of_gpu(const struct story *story)
+/* A library may leave such work to the CPU without a word. */
+static void add_lacks(const struct story *story, struct draft *draft)
 {
-    struct consultation *consultation = story->consultation;
-    const struct seen_device *gpu = working_gpu(story);
-    bool has_cause = has_error(consultation);
-    const char *devices =
-        devices_text(story->arena, &consultation->now, NULL, &(struct outcome){0});
-    if (!*devices || story->target->untried)
-        return;
-    struct draft *draft =
-        add_draft(consultation, F_APPLICATION_WANTS_GPU, has_cause ? HARMLESS : FATAL,
-                  "%s asked only for a GPU, %s", story->target->name,
-                  story->calls->had_chosen_devices ? "and none was chosen for it"
-                  : gpu                            ? "and of a platform that has none"
-                                                   : "and OpenCL has none here");
-    add_evidence(draft, "it asked for CL_DEVICE_TYPE_GPU, and there is %s", devices);
-    quote_its_lines(story->target, draft);
-    if (story->calls->had_chosen_devices) {
-        advise(draft, "choose a GPU for it");
-    } else if (gpu) {
-        advise(draft, "show it only %s, whose platform then comes first", gpu->name);
-        offer_device(story, draft, gpu->name);
-    } else {
-        add_evidence(draft, "%s",
-                     has_cause || consultation->machine->gpus.count
-                         ? "the other findings say why no driver offers the GPU"
-                         : "there is no GPU because this system shows no GPU hardware");
-        advise(draft,
-               "give it a GPU, or see whether it has a setting that lets it take a CPU device");
+    EACH(device, story->subject->devices) {
+        const struct object *answers = answers_of(story, device);
+        if (!answers || !is_gpu(device) || (story->in_context.count && !device->has_context))
+            continue;
+        if (!number_of(answers, P_CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, 1))
+            add_evidence(draft, "%s has no double precision (cl_khr_fp64)", device->name);
+        if (!number_of(answers, P_CL_DEVICE_IMAGE_SUPPORT, 1))
+            add_evidence(draft, "%s has no images", device->name);
+        if (object_version(answers) < 0x12)
+            add_evidence(draft, "%s has only %s", device->name, device->version);
     }
 }
 
 static void explain_refusal_to_choose(const struct story *story)
 {
-    const struct seen_device *best = working_gpu(story);
-    EACH(device, story->consultation->now.devices)
-        best = best || !device->usable ? best : device;
+    const struct seen_device *best = best_device(story);
     struct draft *draft = add_draft(story->consultation, F_APPLICATION_MUST_CHOOSE, FATAL,
                                     "%s found %zu devices, and will not choose between them",
-                                    story->target->name, story->widest->devices.count);
+                                    story->target->name, story->subject->devices.count);
     quote_its_lines(story->target, draft);
     advise(draft, "name one in its own options");
     if (best && offer_device(story, draft, best->name))
@@ -94,9 +69,10 @@ static void explain_disuse(const struct story *story, bool gave_up)
         draft =
             add_draft(consultation, F_APPLICATION_USES_NO_DEVICE, has_context ? DOUBTFUL : FATAL,
                       "%s %s, although no call failed", name, extent);
-        quote_its_lines(story->target, draft);
-        advise(draft, "its own lines give the reason; if it turned the device down, it may have a "
-                      "setting that lowers its demands");
+        advise(draft, "its own lines give the reason%s",
+               story->has_queue ? ""
+                                : "; if it turned the device down, it may have a "
+                                  "setting that lowers its demands");
     } else if (story->failed && story->target->program.failed) {
         draft = add_draft(consultation, F_APPLICATION_FAILED, HARMLESS,
                           "%s failed and %s, although no OpenCL call failed", name, extent);
@@ -111,8 +87,18 @@ static void explain_disuse(const struct story *story, bool gave_up)
                    : "that is right for a tool that lists devices; any other may have turned the "
                      "device down over its last queries");
     }
+    quote_its_lines(story->target, draft);
+    if (!has_context && quote_its_choices(story->target, draft) && !story->found_a_device &&
+        draft->impact == HARMLESS)
+        draft->impact = DOUBTFUL;
     if (!story->has_queue)
-        add_last_queries(draft, story->widest);
+        add_last_queries(draft, story->subject);
+    add_lacks(story, draft);
+    const struct vain_query *search = story->subject->vain_query;
+    if (story->failed && search && search->type && search->is_last)
+        add_evidence(draft, "its last call, %s", vain_query_text(story->arena, search));
+    if (gave_up && !has_context)
+        tell_why_no_gpu(story, draft);
 }
 
 static void explain_cpu(const struct story *story, const struct seen_device *gpu)
@@ -134,26 +120,43 @@ static void explain_cpu(const struct story *story, const struct seen_device *gpu
     advise(draft, "choose the GPU in its own settings");
     if (!meant_it && offer_device(story, draft, gpu->name))
         advise(draft, "choose the GPU in its own settings, or show it only that");
+    quote_its_choices(story->target, draft);
+}
+
+/* Many programs take the first GPU, which is often the weaker of two. */
+static void note_idle_gpu(const struct story *story)
+{
+    EACH(device, story->consultation->now.devices) {
+        if (!device->is_gpu || device->kernel_state != KERNEL_RAN ||
+            list_has(&story->used, device->name))
+            continue;
+        struct draft *draft =
+            add_draft(story->consultation, F_APPLICATION_OTHER_GPU, HARMLESS,
+                      "%s ran its kernels on %s, and none on %s", story->target->name,
+                      joined(story->arena, &story->used, " and "), device->name);
+        advise(draft, "if it should use that one, choose it in its own settings");
+        if (offer_device(story, draft, device->name))
+            advise(draft, "%s, or show it only that", draft->finding.advice);
+        quote_its_choices(story->target, draft);
+        return;
+    }
 }
 
 void check_devices_used(const struct story *story)
 {
-    const struct process_calls *widest = story->widest;
+    const struct process_calls *subject = story->subject;
     const struct seen_device *gpu = working_gpu(story);
-    if (story->kernels && !story->used_a_gpu && gpu && !story->calls->had_chosen_devices)
+    bool had_a_choice = story->kernels && gpu && !story->calls->had_chosen_devices;
+    if (had_a_choice && story->used_a_gpu)
+        note_idle_gpu(story);
+    else if (had_a_choice)
         explain_cpu(story, gpu);
-    if (!widest || story->kernels || only_lists(story, widest) || !saw_all_calls(story->calls))
+    if (!subject || story->kernels || only_lists(story, subject) || !saw_all_calls(story->calls) ||
+        has_error(story->consultation) || !story->consultation->usable)
         return;
-    bool gave_up = gives_up(story);
-    bool has_context = story->in_context.count;
-    if ((story->types_missed & TYPE_GPU) && !story->types_found && !has_context &&
-        (!story->asked_for_all || gave_up || story->failed))
-        explain_lack_of_gpu(story);
-    else if (has_error(story->consultation) || !story->consultation->usable)
-        return;
-    else if (story->failed && !has_context && widest->devices.count > 1 &&
-             story->target->run->said_topics.indecision)
+    if (story->failed && !story->in_context.count && subject->devices.count > 1 &&
+        story->target->run->said_topics.indecision)
         explain_refusal_to_choose(story);
     else
-        explain_disuse(story, gave_up);
+        explain_disuse(story, gives_up(story));
 }

@@ -19,29 +19,53 @@ const struct object *answers_of(const struct story *story, const struct listed_d
     return NULL;
 }
 
+const struct object *answers_of_seen(const struct story *story, const struct seen_device *device)
+{
+    const struct seen_platform *platform = platform_of(&story->consultation->now, device);
+    return answers_of(
+        story, &(struct listed_device){device->name, .platform = platform ? platform->name : ""});
+}
+
 const char *error_text(struct arena *arena, int error)
 {
     return error ? arena_printf(arena, "%s (%d)", opencl_error_name(error), error) : "NULL";
 }
 
-/* The last ones that tell of trouble, as a program gives its reason before it gives up. */
+/* The last ones that tell of trouble, as a program gives its reason before it gives up; or else its
+ * very last. Of its other complaints the first is the likeliest cause, and the last sums up. */
 void quote_its_lines(const struct application *target, struct draft *draft)
 {
-    enum { MOST_LINES = 5 };
-    const string_list *said = &target->run->said;
+    enum { MOST_LINES = 5, MOST_PLAIN_LINES = 2, FIRST_COMPLAINTS = 2 };
+    const struct command_run *run = target->run;
     string_list lines = {0};
-    EACH(line, *said) {
-        bool adds_nothing = starts_with(*line, "File \""); /* of a Python traceback */
+    EACH(line, run->said) {
+        /* Of a Python traceback. */
+        bool adds_nothing = starts_with(*line, "File \"") || starts_with(*line, "raise ");
         EACH(known, draft->finding.evidence)
             adds_nothing |= ends_with(*known, *line);
-        if (tells_of_trouble(*line) && !adds_nothing)
+        if (!adds_nothing &&
+            (tells_of_trouble(*line) || names_a_function(*line) || !run->said_topics.trouble))
             LIST_ADD(draft->arena, lines, *line);
     }
     EACH(line, lines)
-        if (line_end - line <= MOST_LINES)
+        if (line_end - line <= (run->said_topics.trouble ? MOST_LINES : MOST_PLAIN_LINES))
             add_evidence(draft, "it said: %s", *line);
-    if (!said->count && target->run->said_topics.trouble)
+    EACH(line, run->complaints)
+        if (line - run->complaints.items < FIRST_COMPLAINTS || line + 1 == line_end)
+            add_evidence(draft, "it complained: %s", *line);
+    if (!run->said.count && run->said_topics.trouble)
         add_evidence(draft, "its own lines tell of trouble; redaction has left them out");
+}
+
+bool quote_its_choices(const struct application *target, struct draft *draft)
+{
+    EACH(choice, target->run->choices)
+        add_evidence(draft, "it had %s", *choice);
+    if (target->run->choices.count)
+        advise(draft, "see whether %.*s switches OpenCL off or names the wrong device; else %s",
+               (int)strcspn(target->run->choices.items[0], "="), target->run->choices.items[0],
+               draft->finding.advice);
+    return target->run->choices.count;
 }
 
 bool offer_device(const struct story *story, struct draft *draft, const char *name)
@@ -71,10 +95,7 @@ void offer_device_with(const struct story *story, struct draft *draft,
     const struct outcome *now = &story->consultation->now;
     const struct seen_device *best = NULL;
     EACH(device, now->devices) {
-        const struct seen_platform *platform = platform_of(now, device);
-        const struct object *answers =
-            answers_of(story, &(struct listed_device){device->name,
-                                                      .platform = platform ? platform->name : ""});
+        const struct object *answers = answers_of_seen(story, device);
         if (device->usable && answers && answers != answers_of(story, lacking) &&
             meets(answers, requirement) && (!best || (device->is_gpu && !best->is_gpu)))
             best = device;
@@ -84,4 +105,15 @@ void offer_device_with(const struct story *story, struct draft *draft,
                best->name);
     else if (!best && !story->calls->had_chosen_devices)
         add_evidence(draft, "no other device here has what it needs");
+}
+
+void offer_other_gpu(const struct story *story, struct draft *draft, const char *name)
+{
+    EACH(device, story->consultation->now.devices)
+        if (device->is_gpu && device->kernel_state == KERNEL_RAN &&
+            strcmp(device->name, name) != 0 && !story->calls->had_chosen_devices &&
+            offer_device(story, draft, device->name)) {
+            advise(draft, "%s; or try it on %s", draft->finding.advice, device->name);
+            return;
+        }
 }

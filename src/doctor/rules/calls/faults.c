@@ -29,6 +29,8 @@ static const char *general_advice(const struct seen_call *call)
         {-11, "the log's first error says what this compiler rejects; that is for the program's "
               "authors, unless it is a file that is not installed"},
         {-14, "an earlier command failed as it ran; Oclgrind can check the kernels"},
+        {-34, "the program went on without a context, or mixes the objects of two"},
+        {-38, "the program uses a buffer that it failed to make, or has released"},
         {-42, "its cached kernels are for another driver; empty the program's cache"},
         {-43, "this compiler rejects one of the options"},
         {-45, "the program went on although its kernels had not been built for this device"},
@@ -78,6 +80,12 @@ static bool is_build(const struct seen_call *call)
            (*call->build_log && call->error == -45);
 }
 
+/* The codes from CL_INVALID_VALUE on mostly blame the program. */
+static bool may_be_the_drivers(const struct seen_call *call)
+{
+    return call->error > -30 || call->error == -59 || call->error <= -1000 || is_build(call);
+}
+
 static void add_cause(const struct fault_case *fault, struct draft *draft, struct breach breach,
                       const char *otherwise)
 {
@@ -93,7 +101,10 @@ static void add_cause(const struct fault_case *fault, struct draft *draft, struc
     if (fault->device)
         add_evidence(draft, "the device is %s, of %s (%s)", fault->device->name,
                      fault->device->platform, fault->device->version);
-    offer_device_with(fault->story, draft, fault->device, breach.requirement);
+    if (breach.what)
+        offer_device_with(fault->story, draft, fault->device, breach.requirement);
+    else if (fault->device && may_be_the_drivers(fault->call))
+        offer_other_gpu(fault->story, draft, fault->device->name);
     quote_its_lines(fault->story->target, draft);
 }
 
@@ -114,6 +125,8 @@ static void explain_failure(const struct fault_case *fault, enum impact impact)
         add_evidence(draft, "%s returned %s", call->function, error);
         if (first)
             add_evidence(draft, "build log: %s", first);
+        if (call->kernels_followed)
+            add_evidence(draft, "it went on, and launched other kernels");
         if (*call->build_options)
             add_evidence(draft, "options: %s", one_line_of(arena, call->build_options));
     } else {
@@ -153,6 +166,8 @@ static bool explain_unfinished(const struct fault_case *fault)
             ? "a kernel or a transfer probably went out of bounds; Oclgrind can check that"
         : waits ? "a kernel is slow or never ends, or waits for an event that is never set; try a "
                   "smaller input"
+        : died && fault->process->exited
+            ? "the driver ends the process at this call; see what it printed"
         : ends_with(function, "Program") ? "the driver's compiler cannot cope with these kernels; "
                                            "try another version of the driver"
                                          : "the driver fails at this call, or was given a bad "
@@ -162,21 +177,48 @@ static bool explain_unfinished(const struct fault_case *fault)
     return true;
 }
 
-/* The first that it did not get past. A failure to tidy up is of no consequence. */
-static const struct seen_call *decisive_failure(const struct fault_case *fault)
+/* A failure to tidy up is of no consequence. With no device found, all that follows must fail. */
+static bool can_matter(const struct fault_case *fault, const struct seen_call *call)
 {
-    const struct seen_call *ignored = NULL;
-    EACH(call, fault->process->failures) {
-        if (call->recovered || starts_with(call->function, "clRelease") ||
-            starts_with(call->function, "clUnload"))
-            continue;
-        if (!call->kernels_followed)
+    bool found_none = fault->process->requests.count && !fault->process->devices.count;
+    EACH(request, fault->process->requests)
+        found_none &= !request->found;
+    return !starts_with(call->function, "clRelease") && !starts_with(call->function, "clUnload") &&
+           !found_none;
+}
+
+/* What a failure weighs that kernels or a success followed. The program may have coped, or not have
+ * checked the code. False if there is no sign of the latter. */
+static bool weigh_passed_failure(const struct story *story, const struct seen_call *call,
+                                 enum impact *impact)
+{
+    bool is_blamed = story->target->run->said_topics.failed_call;
+    bool crashed = story->target->program.crash;
+    bool is_of_kernel = *call->kernel && !starts_with(call->function, "clCreate");
+    /* Another buffer is no substitute for one that was refused. */
+    bool is_of_memory = starts_with(call->function, "clCreateBuffer") ||
+                        starts_with(call->function, "clCreateImage");
+    *impact = DOUBTFUL;
+    if (call->recovered)
+        return is_of_memory && (crashed || (story->failed && is_blamed));
+    if (is_of_kernel && !story->failed && !is_blamed && !call->repeats)
+        *impact = HARMLESS;
+    return is_of_kernel || crashed ||
+           (is_blamed && (story->failed || is_of_memory || is_build(call)));
+}
+
+/* The first that it did not get past, or else the first that it should not have passed. */
+static const struct seen_call *decisive_failure(const struct fault_case *fault, enum impact *impact)
+{
+    const struct story *story = fault->story;
+    *impact = story->finished_kernels && !story->failed ? DOUBTFUL : FATAL;
+    EACH(call, fault->process->failures)
+        if (can_matter(fault, call) && !call->recovered && !call->kernels_followed)
             return call;
-        ignored =
-            ignored || !*call->kernel || starts_with(call->function, "clCreate") ? ignored : call;
-    }
-    /* It may not have checked the code, and failed over a result that was never computed. */
-    return fault->story->failed ? ignored : NULL;
+    EACH(call, fault->process->failures)
+        if (can_matter(fault, call) && weigh_passed_failure(story, call, impact))
+            return call;
+    return NULL;
 }
 
 /* The doctor's own findings then have the cause. */
@@ -192,7 +234,9 @@ static bool check_process(const struct story *story, const struct process_calls 
                           bool machine_has_error)
 {
     struct fault_case fault = {story, process, .name = *process->program ? process->program : "it"};
-    const struct seen_call *failure = only_lists(story, process) ? NULL : decisive_failure(&fault);
+    enum impact impact = FATAL;
+    const struct seen_call *failure =
+        only_lists(story, process) ? NULL : decisive_failure(&fault, &impact);
     fault.call = failure ? failure : process->unfinished.items;
     fault.device = fault.call ? device_of(process, fault.call->device) : NULL;
     if (!fault.call || (machine_has_error && fails_for_everyone(&fault)))
@@ -203,10 +247,8 @@ static bool check_process(const struct story *story, const struct process_calls 
                                   fault.name};
         has_finding = has_finding || explain_unfinished(&last);
     }
-    if (failure) {
-        bool went_on = failure->kernels_followed || (story->finished_kernels && !story->failed);
-        explain_failure(&fault, went_on || has_finding ? DOUBTFUL : FATAL);
-    }
+    if (failure)
+        explain_failure(&fault, has_finding ? DOUBTFUL : impact);
     return has_finding || failure;
 }
 
@@ -216,6 +258,7 @@ bool check_faults(const struct story *story)
     bool machine_has_error = has_error(story->consultation);
     size_t first = 0;
     size_t findings = 0;
+    bool has_fault = false;
     /* A launcher may try one device after another, each in a process of its own. */
     for (size_t i = 0; !story->failed && i < calls->processes.count; i++)
         first = kernels_launched(&calls->processes.items[i]) ? i : first;
@@ -229,6 +272,7 @@ bool check_faults(const struct story *story)
             all[drafts]->dropped |=
                 strcmp(all[earlier]->finding.summary, all[drafts]->finding.summary) == 0;
         findings += !all[drafts]->dropped;
+        has_fault |= all[drafts]->impact != HARMLESS;
     }
-    return findings;
+    return has_fault;
 }

@@ -2,6 +2,7 @@
 #include "story.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void add_name(struct arena *arena, string_list *names, const char *name)
 {
@@ -25,12 +26,34 @@ static void add_process(struct story *story, const struct process_calls *process
     EACH(request, process->requests) {
         bool is_for_all = request->type == UINT32_MAX || request->type == UINT64_MAX;
         story->asked_for_all |= is_for_all;
+        story->found_a_device |= request->found > 0;
         if (!is_for_all)
             *(request->found ? &story->types_found : &story->types_missed) |= request->type;
     }
     story->types_missed &= ~story->types_found;
-    if (!story->widest || process->devices.count >= story->widest->devices.count)
-        story->widest = process;
+}
+
+static bool is_a_listing(const struct process_calls *process)
+{
+    /* A program that vets a device before it uses it asks 10 to 40 things. */
+    enum { QUERIES_OF_A_LISTING = 60 };
+    return !process->has_queue && process->devices.count &&
+           process->query_count / process->devices.count >= QUERIES_OF_A_LISTING;
+}
+
+/* A script often runs clinfo before or after the program. */
+static const struct process_calls *subject_of(const struct calls *calls)
+{
+    const struct process_calls *subject = NULL;
+    int best = 0;
+    EACH(process, calls->processes) {
+        int rank = is_a_listing(process) || strcmp(process->program, "clinfo") == 0 ? 0
+                   : process->has_queue                                             ? 2
+                                                                                    : 1;
+        subject = rank >= best ? process : subject;
+        best = rank > best ? rank : best;
+    }
+    return subject;
 }
 
 bool read_story(struct consultation *consultation, struct story *story)
@@ -44,8 +67,13 @@ bool read_story(struct consultation *consultation, struct story *story)
                             .target = target,
                             .calls = run->calls,
                             .failed = run->status && !run->interrupted};
+    story->subject = subject_of(run->calls);
+    bool has_kernel = false;
     EACH(process, run->calls->processes)
-        add_process(story, process);
+        has_kernel |= kernels_launched(process) > 0;
+    EACH(process, run->calls->processes)
+        if (has_kernel || process == story->subject)
+            add_process(story, process);
     return true;
 }
 
@@ -57,12 +85,24 @@ const struct seen_device *working_gpu(const struct story *story)
     return NULL;
 }
 
+const struct seen_device *best_device(const struct story *story)
+{
+    const struct seen_device *best = working_gpu(story);
+    EACH(device, story->consultation->now.devices)
+        best = best || !device->usable ? best : device;
+    return best;
+}
+
+bool gives_up(const struct story *story)
+{
+    const struct said_topics *topics = &story->target->run->said_topics;
+    /* One that has made a queue has taken a device, whatever it says of the others. */
+    return (story->failed && topics->trouble) || (!story->has_queue && topics->giving_up);
+}
+
 bool only_lists(const struct story *story, const struct process_calls *process)
 {
-    /* A program that vets a device before it uses it asks 10 to 40 things. */
-    enum { QUERIES_OF_A_LISTING = 60 };
-    return !story->failed && !process->has_queue && process->devices.count &&
-           process->query_count / process->devices.count >= QUERIES_OF_A_LISTING;
+    return !story->failed && is_a_listing(process);
 }
 
 static const char *kernels_text(const struct story *story)
@@ -81,25 +121,24 @@ static const char *kernels_text(const struct story *story)
 static const char *distance_text(const struct story *story)
 {
     struct arena *arena = story->arena;
-    const struct process_calls *widest = story->widest;
+    const struct process_calls *subject = story->subject;
     if (story->kernels)
         return kernels_text(story);
-    if (story->in_context.count && !only_lists(story, widest))
+    if (story->in_context.count && !only_lists(story, subject))
         return arena_printf(arena, "made a context on %s, and ran no kernel",
                             joined(arena, &story->in_context, " and "));
-    if (widest->devices.count)
-        return arena_printf(arena, "listed %zu device%s and used none", widest->devices.count,
-                            plural(widest->devices.count));
-    if (widest->unfinished.count)
-        return arena_printf(arena, "got as far as %s", widest->unfinished.items[0].function);
-    if (widest->asked_for_platforms && !widest->platforms)
+    if (subject->devices.count)
+        return arena_printf(arena, "listed %zu device%s and used none", subject->devices.count,
+                            plural(subject->devices.count));
+    if (subject->unfinished.count)
+        return arena_printf(arena, "got as far as %s", subject->unfinished.items[0].function);
+    if (subject->asked_for_platforms && !subject->platforms)
         return "asked for OpenCL's platforms, and found none";
     if (story->types_missed == TYPE_GPU && !story->types_found)
         return "asked for a GPU, and found none";
-    EACH(request, widest->requests)
-        if (request->found)
-            return "counted the devices and used none";
-    return widest->requests.count ? "asked for devices, and found none" : "asked for no device";
+    if (story->found_a_device)
+        return "counted the devices and used none";
+    return subject->requests.count ? "asked for devices, and found none" : "asked for no device";
 }
 
 static void note_what_was_missed(struct consultation *consultation, const struct calls *calls)
@@ -126,14 +165,14 @@ void tell_how_far(struct consultation *consultation)
         return;
     note_what_was_missed(consultation, target->run->calls);
     bool saw_all = saw_all_calls(target->run->calls) && !target->run->unwatched.count;
-    if (!read_story(consultation, &story) || (!story.widest && !saw_all)) {
+    if (!read_story(consultation, &story) || (!story.subject && !saw_all)) {
         consultation->headline =
             arena_printf(arena, "The OpenCL calls of %s could not be seen", target->name);
         return;
     }
     consultation->headline =
         arena_printf(arena, "%s %s%s", target->name,
-                     story.widest ? distance_text(&story) : "made no OpenCL call",
+                     story.subject ? distance_text(&story) : "made no OpenCL call",
                      saw_all ? "" : ", as far as could be seen");
     if (story.finished_kernels)
         consultation->doubt = NULL;

@@ -4,7 +4,7 @@
 
 #include "../rules.h"
 
-/* The calls of all its processes, added up. */
+/* The calls of all its processes, added up; or with no kernel, those of its subject. */
 struct story {
     struct consultation *consultation;
     struct arena *arena;
@@ -19,8 +19,10 @@ struct story {
     uint64_t types_found;   /* those that it asked for by name and got, */
     uint64_t types_missed;  /* or never got */
     bool asked_for_all;
+    bool found_a_device;
     bool has_queue;
-    const struct process_calls *widest; /* the last of those that listed most; NULL with no call */
+    /* The last of the processes that got furthest, short of a kernel; NULL with no call. */
+    const struct process_calls *subject;
 };
 
 /* ---- story.c ---- */
@@ -31,6 +33,10 @@ void tell_how_far(struct consultation *consultation);
 bool read_story(struct consultation *consultation, struct story *story);
 /* Of the devices that work for the target, or NULL. */
 const struct seen_device *working_gpu(const struct story *story);
+/* That, or else any other that works; or NULL. */
+const struct seen_device *best_device(const struct story *story);
+/* Whether its own words say so. */
+bool gives_up(const struct story *story);
 /* Whether it asked so much of each device that listing them is all that it is for. */
 bool only_lists(const struct story *story, const struct process_calls *process);
 
@@ -40,9 +46,12 @@ bool only_lists(const struct story *story, const struct process_calls *process);
 const struct listed_device *device_of(const struct process_calls *process, int index);
 /* The same device in the report, with all its answers; or NULL. */
 const struct object *answers_of(const struct story *story, const struct listed_device *device);
+const struct object *answers_of_seen(const struct story *story, const struct seen_device *device);
 /* Such as "CL_INVALID_VALUE (-30)". */
 const char *error_text(struct arena *arena, int error);
 void quote_its_lines(const struct application *target, struct draft *draft);
+/* The variables that may have chosen its device. True if it has any. */
+bool quote_its_choices(const struct application *target, struct draft *draft);
 /* Adds the fix that shows the command only this device, if this shell has it. */
 bool offer_device(const struct story *story, struct draft *draft, const char *name);
 
@@ -56,6 +65,9 @@ struct requirement {
 /* Offers another working device that has it, or says that there is none. */
 void offer_device_with(const struct story *story, struct draft *draft,
                        const struct listed_device *lacking, struct requirement requirement);
+
+/* Where another GPU works, offers to try that in place of this device. */
+void offer_other_gpu(const struct story *story, struct draft *draft, const char *name);
 
 /* ---- limits.c and builds.c ---- */
 
@@ -78,8 +90,17 @@ const char *first_error_in(struct arena *arena, const char *log);
 struct breach too_new_for(const struct story *story, const char *function,
                           const struct listed_device *device);
 
-/* ---- faults.c: calls that failed or never returned. True if there is a finding. ---- */
+/* ---- faults.c: calls that failed or never returned. True if one is to blame. ---- */
 bool check_faults(const struct story *story);
+
+/* ---- questions.c: a search or a query at which it stopped ---- */
+
+/* True if there is a finding. */
+bool check_questions(const struct story *story);
+/* Such as "clGetDeviceInfo for CL_DEVICE_NAME returned CL_INVALID_VALUE (-30)". */
+const char *vain_query_text(struct arena *arena, const struct vain_query *query);
+/* Says why, if OpenCL has no GPU here. */
+void tell_why_no_gpu(const struct story *story, struct draft *draft);
 
 /* ---- devices.c: which device it took, or why none ---- */
 void check_devices_used(const struct story *story);

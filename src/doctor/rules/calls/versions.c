@@ -62,6 +62,11 @@ struct breach too_new_for(const struct story *story, const char *function,
                                      "%s, as a build with -DCL_TARGET_OPENCL_VERSION=%x0 or "
                                      "-DCL_HPP_TARGET_OPENCL_VERSION=%x0 often does",
                                      breach.advice, own, own);
+    } else if (answers && ends_with(function, "WithIL") &&
+               !*text_of(answers, P_CL_DEVICE_IL_VERSION, "?")) {
+        breach.what = arena_printf(arena, "%s takes no SPIR-V (its CL_DEVICE_IL_VERSION is empty)",
+                                   device->name);
+        breach.requirement.extension = "cl_khr_il_program";
     } else if (feature && answers && !number_of(answers, feature, 1)) {
         breach.what = arena_printf(arena, "that call is optional, and the %s of %s is 0",
                                    props[feature].name, device->name);

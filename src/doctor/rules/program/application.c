@@ -18,8 +18,9 @@ static void note_never_tried(struct consultation *consultation)
     bool saw_all =
         saw_every_call(run) && !run->left_running && (!run->calls || saw_all_calls(run->calls));
     struct draft *draft =
-        add_draft(consultation, F_APPLICATION_NEVER_TRIED, HARMLESS, "%s %s", application->name,
-                  saw_all ? "never tried OpenCL" : "was not seen to try OpenCL");
+        add_draft(consultation, F_APPLICATION_NEVER_TRIED,
+                  saw_all && run->said_topics.giving_up ? DOUBTFUL : HARMLESS, "%s %s",
+                  application->name, saw_all ? "never tried OpenCL" : "was not seen to try OpenCL");
     add_evidence(draft, "%s",
                  application->program.use == USE_LOADED
                      ? "it loaded libOpenCL, and never asked that for a platform"
@@ -30,6 +31,7 @@ static void note_never_tried(struct consultation *consultation)
            "if it should have, see whether it was built with OpenCL, has it switched on, and "
            "got as far as using it; if it hands the work to a running service, give that "
            "one to --pid");
+    quote_its_choices(application, draft);
 }
 
 static void note_untried(struct consultation *consultation)

@@ -110,7 +110,8 @@ void check_own_failure(struct consultation *consultation)
     struct story story;
     bool has_story = read_story(consultation, &story);
     if ((!has_error(consultation) && check_clash(consultation, application)) ||
-        consultation->unanswered || (has_story && check_faults(&story)))
+        consultation->unanswered ||
+        (has_story && (check_faults(&story) || check_questions(&story))))
         return;
     bool has_lead = program->crash || program->fork_failed;
     if (has_story && !has_lead)
