@@ -20,5 +20,8 @@ struct packed pack_report(struct arena *arena, json_object *saved, size_t longes
 /* Each packed report in the text, but for repeats. If there is none, *problem says what is wrong
  * with a damaged one, or is NULL. */
 dump_list read_packed(const struct reading *reading, const char *text, const char **problem);
+/* The same, where an API has put the post in a string of JSON, or a site in HTML. */
+dump_list read_escaped_packed(const struct reading *reading, const char *text,
+                              const char **problem);
 
 #endif

@@ -34,9 +34,10 @@ void name_page(struct document *document, const struct report *report,
                const struct profile *profile);
 
 /* --report. The report has a diagnosis, and `request` chooses the devices. `verdict` is that of
- * --require, and `ending` the gravest verdict of the whole run; either may be NULL. */
+ * --require, and `ending` the gravest verdict of the whole run; either may be NULL. `origin` is
+ * such as "on 2026-01-31". */
 void print_post(struct page *page, const struct report *report, const struct request *request,
-                const struct verdict *verdict, const struct block *ending, const char *date);
+                const struct verdict *verdict, const struct block *ending, const char *origin);
 
 /* ---- Only ever text ---- */
 

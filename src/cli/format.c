@@ -32,13 +32,14 @@ static void complete_page(const struct command *command, struct document *page)
     describe_machine(page, report, &command->request);
 }
 
-static const char *today(struct arena *arena)
+static const char *origin_of_post(const struct command *command)
 {
     char text[sizeof "2026-01-31"] = "";
     struct tm now;
     if (universal_time(time(NULL), &now))
         strftime(text, sizeof text, "%Y-%m-%d", &now);
-    return arena_copy(arena, text);
+    return arena_printf(command->arena, "on %s%s", text,
+                        command->options->from ? " from a file" : "");
 }
 
 void show_document(struct command *command)
@@ -50,7 +51,7 @@ void show_document(struct command *command)
         add_json(command);
     } else if (options->report) {
         print_post(&command->out, command->report, &command->request, command->verdict,
-                   verdict_in(&document.body, SINK_MARKDOWN), today(command->arena));
+                   verdict_in(&document.body, SINK_MARKDOWN), origin_of_post(command));
     } else if (options->sink == SINK_TEXT) {
         if (options->mode->print)
             options->mode->print(command);

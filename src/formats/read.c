@@ -32,6 +32,8 @@ static dump_list parse_utf8(const struct reading *reading, char *bytes, size_t s
     if (report)
         LIST_ADD(reading->arena, dumps, (struct dump){.report = report, .first_line = 1});
     else
+        dumps = read_escaped_packed(reading, bytes, problem);
+    if (!dumps.count && !*problem)
         dumps = read_paste(reading, bytes, size, problem);
     if (!dumps.count && !*problem)
         *problem = document.problem;

@@ -59,6 +59,11 @@ class Cluster(FleetTest):
             )
             self.assertEqual(result.json["comparison"]["groups"][0]["hosts"], "gpu[1-2]")
 
+    def test_a_page_opens_with_an_unmet_requirement(self):
+        files = self.hosts(["gpu1", "gpu2"])
+        out = self.clinfo("--compare", *files, "--require", "type=cpu", "--markdown", status=1).out
+        self.assertLess(out.index("not met"), out.index("2 alike"))
+
     def test_the_rows_fit_a_terminal(self):
         files = self.hosts(["gpu1", "gpu2", "gpu3-with-a-long-name"], odd=["gpu2"])
         _, screen = self.in_terminal("--compare", "--summary", *(self.folder / f for f in files))

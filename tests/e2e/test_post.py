@@ -1,6 +1,7 @@
 """--report: it fits an issue, and --from reads it back from inside a post."""
 
 import copy
+import html
 import json
 import random
 import re
@@ -29,6 +30,10 @@ WRAPPINGS = {
     "in a log": lambda text: quoted(text, "2026-01-02T03:04:05.1234567Z "),
     "trimmed": lambda text: "\n".join(line.strip() for line in text.splitlines()),
     "beside its own quotation": lambda text: f"{text}\n{quoted(text)}",
+    "from an API": lambda text: json.dumps({"body": text.replace("\n", "\r\n"), "id": 1}),
+    "a reply, from an API": lambda text: json.dumps([quoted(text)]).replace(">", "\\u003e"),
+    "as HTML": lambda text: html.escape(text).replace("```\n{", "<pre><code>{"),
+    "as HTML with plain quotes": lambda text: text.replace("```\n{", '<pre><code class="x">{'),
     "copied from the page": lambda text: Rendered(text).text,
 }
 
@@ -99,6 +104,7 @@ class Contents(_Posts):
         self.env["OCL_ICD_VENDORS"] = str(self.root / VENDORS)
         for command, status in ((["true"], 1), (caller, 0), (counter, 1), (hiding + caller, 1)):
             self.file("post", self.post("--save", "saved", "--", *command, status=None))
+            self.assertNotIn("from a file", (self.folder / "post").read_text())
             self.file("again", self.post("--from", "post", status=None))
             for file in "saved", "post", "again":
                 with self.subTest(command=command, file=file):
@@ -123,6 +129,14 @@ class Contents(_Posts):
             text = Rendered(self.post(option, "type=cpu", status=1)).text.split("Listing")[0]
             self.assertIn(cause, text)
             self.assertNotIn("No problems found", text)
+
+    def test_the_verdict_counts_the_findings_that_are_left_out(self):
+        self.set_up(ODROID)
+        for number in range(150):
+            self.register(f"stale{number}", f"/nowhere/libgone{number}.so")
+        text = self.post()
+        self.assertIn("the last findings", text)
+        self.assertIn("0 errors, 150 warnings", text)
 
     def test_hostile_text(self):
         empty = ",".join(

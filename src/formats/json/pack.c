@@ -41,7 +41,7 @@ static bool has_room(struct packer *packer, const char *key, size_t size, size_t
 {
     static const char kept[] = "format_version clinfo_version findings health doubt headline "
                                "checked check_results ran_no_kernel failures online "
-                               "device_number";
+                               "device_number target";
     static const char vital[] = "CL_PLATFORM_NAME CL_PLATFORM_VERSION CL_DEVICE_NAME "
                                 "CL_DEVICE_TYPE CL_DEVICE_VERSION CL_DRIVER_VERSION "
                                 "CL_DEVICE_EXTENSIONS errors pasted";

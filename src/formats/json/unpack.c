@@ -144,8 +144,11 @@ dump_list read_packed(const struct reading *reading, const char *text, const cha
             line += *counted == '\n';
             line_start = *counted == '\n' ? counted + 1 : line_start;
         }
-        size_t width =
-            line_start + strspn(line_start, margin) == at ? 0 : (size_t)(at - line_start);
+        /* What stands before it is on every line, unless it is a margin or a tag of HTML. */
+        size_t width = (size_t)(at - line_start);
+        if (line_start + strspn(line_start, margin) == at ||
+            (at[-1] == '>' && memchr(line_start, '<', width)))
+            width = 0;
         if (++found > MOST_PACKED_REPORTS) {
             *problem = arena_printf(reading->arena, "it has more than the limit of %d reports",
                                     MOST_PACKED_REPORTS);
@@ -162,4 +165,29 @@ dump_list read_packed(const struct reading *reading, const char *text, const cha
             LIST_ADD(reading->arena, dumps, (struct dump){report, line, .is_packed = true});
     }
     return dumps;
+}
+
+/* Only what the data and its margins can hold is undone. */
+dump_list read_escaped_packed(const struct reading *reading, const char *text, const char **problem)
+{
+    static const char *const in_json[] = {"\\\"", "\"", "\\\\", "\\", "\\n",     "\n", "\\r", "",
+                                          "\\t",  "\t", "\\/",  "/",  "\\u003e", ">",  NULL};
+    static const char *const in_html[] = {"&quot;", "\"", "&#34;", "\"", "&#39;", "'",
+                                          "&#x27;", "'",  "&gt;",  ">",  NULL};
+    const char *const *spellings = strstr(text, "clinfo_report\\\":") ? in_json
+                                   : strstr(text, ";clinfo_report&")  ? in_html
+                                                                      : NULL;
+    if (!spellings)
+        return (dump_list){0};
+    char *plain = arena_copy(reading->arena, text), *to = plain;
+    while (*text) {
+        const char *const *pair = spellings;
+        while (*pair && (*text != **pair || !starts_with(text, *pair)))
+            pair += 2;
+        *to = *(*pair ? pair[1] : text);
+        to += *to != '\0';
+        text += *pair ? strlen(*pair) : 1;
+    }
+    *to = '\0';
+    return read_packed(reading, plain, problem);
 }

@@ -224,6 +224,8 @@ static void describe_shortfalls(struct block *parent, const struct fleet *fleet)
                 .text = failing ? arena_printf(arena, "The requirements are not met by %zu of %zu:",
                                                failing, fleet->machines.count)
                                 : "Every machine meets the requirements."});
+    if (failing)
+        doc_verdict(doc_only(parent, SINK_PAGES), RED, "The requirements are not met.");
     EACH(shortfall, fleet->shortfalls) {
         struct block *card =
             doc_block(parent, BLOCK_CARD, labels_text(arena, &shortfall->machines, SIZE_MAX));

@@ -21,7 +21,7 @@ struct post {
     const struct profile *profile;
     const struct verdict *verdict;
     const struct block *ending;
-    const char *date;
+    const char *origin;
     size_t devices_left_out;
 };
 
@@ -48,11 +48,10 @@ static void describe_origin(struct block *body, const struct post *post, string_
         doc_line(body, YELLOW, "Left out to fit",
                  abridged(arena, joined(arena, &left_out, ", "), LONGEST_NOTE));
     doc_text(body, arena_printf(arena,
-                                "Written by clinfo-ng %s on %s%s, without names, home paths and "
+                                "Written by clinfo-ng %s %s, without names, home paths and "
                                 "UUIDs. Image formats and the doctor's experiments are only in a "
                                 "saved report.",
-                                CLINFO_VERSION, post->date,
-                                post->report->source == SOURCE_LIVE ? "" : " from a file"));
+                                CLINFO_VERSION, post->origin));
 }
 
 /* With no `room`, it has no listing. */
@@ -70,7 +69,8 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
     document.kind = abridged(arena, document.kind, LONGEST_TITLE);
     document.title = abridged(arena, document.title, LONGEST_TITLE);
     describe_diagnosis(body, report->diagnosis);
-    if (post->ending && post->ending->colour > verdict_in(body, SINK_MARKDOWN)->colour)
+    /* It also counts the findings that were cut. */
+    if (post->ending && post->ending->colour >= verdict_in(body, SINK_MARKDOWN)->colour)
         doc_verdict(body, post->ending->colour, abridged(arena, post->ending->text, LONGEST_NOTE));
     describe_overview(body, report, post->request, post->verdict, longest);
     describe_origin(body, post, left_out);
@@ -89,7 +89,7 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
 }
 
 void print_post(struct page *page, const struct report *report, const struct request *request,
-                const struct verdict *verdict, const struct block *ending, const char *date)
+                const struct verdict *verdict, const struct block *ending, const char *origin)
 {
     chosen_list devices = request_choose(request, report);
     struct request first = request_for_first(request, report, MOST_DEVICES);
@@ -100,7 +100,7 @@ void print_post(struct page *page, const struct report *report, const struct req
         profile_of(&(struct pool){.focus = &focus, .kept.arena = page->arena}, report),
         verdict,
         ending,
-        date,
+        origin,
         devices.count > MOST_DEVICES ? devices.count - MOST_DEVICES : 0};
     for (size_t longest = MOST_BYTES;;
          longest = longest > FIRST_CUT ? FIRST_CUT : longest * 2 / 3) {
