@@ -123,6 +123,7 @@ unsigned intel_year_of(unsigned pci_device)
     } ids[] = {
         {0x9A00, 0xFF00, 2020}, /* Tiger Lake */
         {0x4C00, 0xFF00, 2021}, /* Rocket Lake */
+        {0x46D0, 0xFFF8, 2022}, /* Alder Lake-N */
         {0x4600, 0xFF00, 2021}, /* Alder Lake */
         {0x5600, 0xFF00, 2022}, /* Alchemist */
         {0xA700, 0xFF00, 2022}, /* Raptor Lake */

@@ -116,3 +116,22 @@ class Machines(DoctorTest):
         self.add_rocm("")
         self.add("nvidia", "on load abort\n" + CPU, "usr/lib/libnvidia-opencl.so.1")
         self.mends("driver-crashes", ["gfx1030"], says="no NVIDIA GPU")
+
+    def test_a_package_that_is_older_than_the_gpu_is_not_advised(self):
+        self.pci_gpu("intel", "xe", device=0xE20B)
+        self.offer(intel_opencl_icd="23.43.27642.40-1")
+        self.installs(None, says="compute-runtime project")
+        self.offer(intel_opencl_icd="25.18.33578.6-1")
+        self.installs("intel-opencl-icd")
+
+    def test_lxc_needs_nvidia_s_library_of_the_host_s_version(self):
+        self.pci_gpu("nvidia", "nvidia", "nvidiactl", device=0x2484)
+        self.write("sys/module/nvidia/version", "535.10\n")
+        self.write("run/systemd/container", "lxc\n")
+        self.installs(None, says=["535.10", "--no-kernel-module"])
+
+    def test_a_gpu_that_is_kept_for_others_has_not_failed(self):
+        self.add_neo("")
+        self.pci_gpu("intel", "i915", device=TIGER_LAKE, bus=0)
+        self.pci_gpu("nvidia", "vfio-pci", "")
+        self.assertNotIn("failed", self.clinfo("--doctor").out)

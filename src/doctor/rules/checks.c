@@ -1,5 +1,5 @@
 /* The lines that say what was checked, and how a driver's state is put in words. */
-#include "consultation.h"
+#include "draft.h"
 
 void add_check(struct consultation *consultation, enum check_result result, const char *format, ...)
 {
@@ -84,6 +84,16 @@ static enum check_result passed_if(bool passed)
     return passed ? CHECK_PASSED : CHECK_FAILED;
 }
 
+/* It is another job's or a guest's, or no driver was ever made for it. */
+static bool is_excused(const struct consultation *consultation, const struct gpu *gpu)
+{
+    EACH(each, consultation->drafts)
+        if (!(*each)->dropped && (*each)->impact == HARMLESS &&
+            ((*each)->settles & GPU_BIT(consultation->machine, gpu)))
+            return true;
+    return false;
+}
+
 static void check_gpu(struct consultation *consultation, const struct gpu *gpu)
 {
     static const char *const ways[] = {[MATCH_ADDRESS] = "PCI address",
@@ -93,12 +103,12 @@ static void check_gpu(struct consultation *consultation, const struct gpu *gpu)
                                        [MATCH_COUNT] = "count"};
     size_t index = (size_t)(gpu - consultation->machine->gpus.items);
     const struct seen_device *device = consultation->matches.by[index];
-    add_check(consultation, passed_if(device), "%s: kernel driver %s, %s", gpu->name,
-              *gpu->kernel_driver ? gpu->kernel_driver : "none",
-              device ? arena_printf(consultation->arena, "device %u:%u (matched by %s)",
-                                    device->platform, device->number,
-                                    ways[consultation->matches.how[index]])
-                     : "no working OpenCL device");
+    add_check(
+        consultation, !device && is_excused(consultation, gpu) ? CHECK_FACT : passed_if(device),
+        "%s: kernel driver %s, %s", gpu->name, *gpu->kernel_driver ? gpu->kernel_driver : "none",
+        device ? arena_printf(consultation->arena, "device %u:%u (matched by %s)", device->platform,
+                              device->number, ways[consultation->matches.how[index]])
+               : "no working OpenCL device");
 }
 
 /* Beside one that works, a driver that finds no hardware of its own has neither passed nor failed.

@@ -136,6 +136,14 @@ static const char *where_from(const struct consultation *consultation,
     return arena_printf(arena, " from %s", runtime->source);
 }
 
+/* A distribution's package is often older than the GPU. 0 if any release may do. */
+static unsigned first_release_for(enum family family, const struct gpu *gpu)
+{
+    return family == FAMILY_ROCM    ? first_rocm_for(gpu->kfd_target)
+           : family == FAMILY_INTEL ? intel_year_of(gpu->pci_device) % 100 * 100
+                                    : 0;
+}
+
 static bool would_displace_nvidias(const struct consultation *consultation,
                                    const struct runtime *runtime)
 {
@@ -156,6 +164,13 @@ static bool advise_without_package(struct consultation *consultation, struct dra
                                  : "a Flatpak does not see the host's drivers: run flatpak update "
                                    "on the host, and set RUSTICL_ENABLE for the Mesa of its "
                                    "runtime, or use a build of the program that is no Flatpak");
+    } else if (is_nvidias && is_inside(&consultation->where, "lxc lxc-libvirt systemd-nspawn")) {
+        const char *version = consultation->machine->modules.nvidia_version;
+        advise(draft,
+               "install NVIDIA's libraries in the container, of the host's version%s%s, as its "
+               ".run installer does with --no-kernel-module; LXD and Incus bring them with "
+               "nvidia.runtime=true",
+               version ? " " : "", version ? version : "");
     } else if (is_nvidias && consultation->machine->system.container) {
         advise(draft, "give the container the host's library");
         add_action(draft, (struct action){ACTION_PASS_NODE, .subject = "/dev/nvidiactl"});
@@ -183,9 +198,14 @@ void advise_runtime(struct consultation *consultation, struct draft *draft, cons
         advise(draft, "use PoCL, which runs OpenCL on the CPU");
     if (!runtime || advise_without_package(consultation, draft, runtime))
         return;
+    bool may_have = can_be_had(consultation, runtime);
+    struct runtime new_enough = *runtime;
+    if (!runtime->since && !runtime->until)
+        new_enough.since = first_release_for(runtime->family, gpu);
+    runtime = &new_enough;
     struct package package = package_for(consultation, runtime);
     const char *name = package_to_install(consultation, &package);
-    bool has_package = can_be_had(consultation, runtime);
+    bool has_package = may_have && !is_wrong_release(consultation, runtime, name);
     if (name && is_wrong_release(consultation, runtime, name))
         add_evidence(draft, "the %s of this machine's package index is not for this GPU", name);
     else if (!name || has_package)

@@ -15,11 +15,13 @@ static struct draft *check_nvidia(struct consultation *consultation, const struc
         add_gpu_draft(consultation, F_NVIDIA_VERSION_MISMATCH, gpu,
                       "NVIDIA's kernel module and its OpenCL library differ in version");
     add_evidence(draft, "the module is %s, and the library %s", kernel, version);
-    advise(draft, consultation->machine->system.container
-                      ? "take NVIDIA's driver packages out of the image, as the container's engine "
-                        "brings the host's library; if there are none, reboot the host"
-                      : "reboot, as an upgrade leaves the old module loaded; if they still differ, "
-                        "reinstall one version of the whole driver");
+    advise(
+        draft,
+        consultation->machine->system.container
+            ? "give the container the library of the host's version; where its engine brings that, "
+              "as Docker's does, take NVIDIA's driver packages out of the image, or reboot the host"
+            : "reboot, as an upgrade leaves the old module loaded; if they still differ, "
+              "reinstall one version of the whole driver");
     return draft;
 }
 
