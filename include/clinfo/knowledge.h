@@ -102,8 +102,8 @@ enum gpu_vendor vendor_of_device(uint64_t vendor_id, const char *vendor, const c
 /* Such as "gfx90a", for a GPU that has a kfd_target. */
 const char *gfx_name(struct arena *arena, const struct gpu *gpu);
 bool is_arms_kernel_driver(const char *kernel_driver);
-/* The value of RUSTICL_ENABLE for a kernel driver, or NULL. */
-const char *rusticl_driver_for(const char *kernel_driver);
+/* The value of RUSTICL_ENABLE for it under its kernel driver, or NULL. */
+const char *rusticl_driver_for(const struct gpu *gpu);
 /* The family of Mali blob for a Rockchip SoC that `compatible` names, or NULL. */
 const char *rockchip_blob_for(const char *compatible);
 

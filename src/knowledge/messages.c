@@ -76,6 +76,12 @@ static const struct known_message driver_messages[] = {
     {"Failed to load COMGR library", "ROCm cannot load its compiler library, libamd_comgr",
      "install ROCm's comgr package, and the libraries that it needs", F_LIBRARY_DEPENDENCY_MISSING,
      SOFTWARE_NONE, false},
+    {"cannot find ROCm device library", "ROCm's compiler lacks its library of built-in functions for this GPU",
+     "install rocm-device-libs of the same release as the runtime; if that lacks this GPU, a newer ROCm",
+     F_KERNEL_BUILD_FAILS, SOFTWARE_NONE, false},
+    {"Memory access fault by GPU", "the GPU faults on a correct kernel, as it does under a ROCm that is not for it or for this kernel",
+     "install a ROCm that lists this GPU and this kernel, and update the firmware package; in a virtual machine "
+     "or with an IOMMU, try iommu=pt on the kernel's command line", F_KERNEL_RUN_FAILS, SOFTWARE_NONE, false},
     {"Unsupported HSA device", "the installed ROCm does not support this GPU",
      "use a ROCm release that lists it, or Mesa's rusticl with RUSTICL_ENABLE=radeonsi",
      F_GPU_UNSUPPORTED, SOFTWARE_NONE, false},
@@ -112,6 +118,8 @@ const char *advice_on_complaint(const char *line)
         {{"mismatch", "incompat", "not compatible", "too old"},
          "install the driver's library, its kernel module and its firmware from one release, and "
          "reboot"},
+        {{"must be set", "is not set"},
+         "set the variable that it names, as the driver's setup script does"},
         {{"firmware"}, "install or update the device's firmware package, and reboot"},
         {{"denied", "not permitted"},
          "give this user the right to what it names; a run as root shows whether that is all"},
@@ -141,10 +149,11 @@ const char *advice_on_failure(const char *text, const char *otherwise)
 bool sounds_like_an_error(const char *line)
 {
     static const char *const marks[] = {
-        "error",     "fail",        "fatal",     "cannot",   "can't",    "could not", "couldn't",
-        "unable",    "denied",      "refus",     "reject",   "invalid",  "mismatch",  "missing",
-        "not found", "unsupported", "not supp",  "incompat", "expired",  "too old",   "unknown",
-        "abort",     "no such",     "timed out", "timeout",  "disabled", "skipp",     "requires"};
+        "error",    "fail",     "fatal",     "cannot",      "can't",    "could not",
+        "couldn't", "unable",   "denied",    "refus",       "reject",   "invalid",
+        "mismatch", "missing",  "not found", "unsupported", "not supp", "incompat",
+        "expired",  "too old",  "unknown",   "abort",       "no such",  "timed out",
+        "timeout",  "disabled", "skipp",     "requires",    "must be"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (find_ignoring_case(line, marks[i]))
             return true;

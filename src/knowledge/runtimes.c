@@ -39,7 +39,8 @@ const struct runtime runtimes[] = {
     /* Some later releases do with ROC_ENABLE_PRE_VEGA, which is tried. */
     {FAMILY_ROCM, AMD_GCN3, AMD_GCN3, "ROCm", "amdgpu", .until = 400},
     RUSTICL(AMD_GCN1, AMD_RDNA, "amdgpu", "radeonsi", 2301),
-    RUSTICL(AMD_EVERGREEN, AMD_GCN2, "radeon", "radeonsi,r600", 2301),
+    RUSTICL(AMD_GCN1, AMD_GCN2, "radeon", "radeonsi", 2301),
+    RUSTICL(AMD_EVERGREEN, AMD_EVERGREEN, "radeon", "r600", 2301),
     {FAMILY_CLOVER, AMD_EVERGREEN, AMD_VEGA, "Mesa's Clover", "amdgpu radeon", .until = 2502,
      .software = SOFTWARE_MESA, .source = "the distribution"},
     {FAMILY_AMD_PRO, AMD_GCN1, AMD_GCN1, "AMD's amdgpu-pro", "amdgpu", .rebinding = TO_AMDGPU("si")},
@@ -86,16 +87,20 @@ bool runs_on(const struct runtime *runtime, const char *kernel_driver)
 
 bool is_mainline_driver(const char *kernel_driver)
 {
-    return rusticl_driver_for(kernel_driver) ||
-           matches_one_of("etnaviv* powervr vc4*", kernel_driver);
-}
-
-const char *rusticl_driver_for(const char *kernel_driver)
-{
     for (size_t i = 0; i < runtime_count; i++)
         if (runtimes[i].rusticl && runs_on(&runtimes[i], kernel_driver))
-            return runtimes[i].rusticl;
-    return NULL;
+            return true;
+    return matches_one_of("etnaviv* powervr vc4*", kernel_driver);
+}
+
+const char *rusticl_driver_for(const struct gpu *gpu)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < runtime_count; i++)
+        if (runtimes[i].rusticl && runs_on(&runtimes[i], gpu->kernel_driver) &&
+            (!name || serves_generation(&runtimes[i], generation_of(gpu))))
+            name = runtimes[i].rusticl;
+    return name;
 }
 
 unsigned release_of(const char *version)

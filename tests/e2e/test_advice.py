@@ -135,3 +135,32 @@ class Machines(DoctorTest):
         self.pci_gpu("intel", "i915", device=TIGER_LAKE, bus=0)
         self.pci_gpu("nvidia", "vfio-pci", "")
         self.assertNotIn("failed", self.clinfo("--doctor").out)
+
+    def test_rusticl_s_name_for_a_card_under_radeon(self):
+        needs = "on clGetDeviceIDs needs RUSTICL_ENABLE=radeonsi\n"
+        self.add("rusticl", needs + RADEON, "usr/lib/libRusticlOpenCL.so.1")
+        self.pci_gpu("amd", "radeon", device=0x6818)
+        self.mends("rusticl-not-enabled", ["gfx1030"])
+
+    def test_an_intel_runtime_of_unknown_age_is_not_called_old_for_an_old_gpu(self):
+        self.add_neo(f"on load stderr failed to get engine info\n{NO_PLATFORM}")
+        self.pci_gpu("intel", "i915", device=TIGER_LAKE)
+        self.finds("gpu-not-served", says="engine info")
+
+    def test_the_host_s_unbound_gpu_is_nothing_to_a_container_that_works(self):
+        self.write(".dockerenv", "")
+        self.pci_gpu("nvidia", "", "", device=0x2484)
+        self.add("cpu", CPU)
+        self.finds("kernel-driver-missing", "note", "on the host")
+
+    def test_what_drivers_say_and_where_they_run_gives_an_action(self):
+        self.add("xrt", f"on load stderr XILINX_XRT must be set\n{NO_PLATFORM}{CPU}")
+        self.finds("no-device", says="setup script")
+        self.new_machine()
+        self.add("pocl", NO_DEVICES + CPU, "usr/lib/libpocl.so.2")
+        self.finds("no-device", says="this processor")
+        self.new_machine()
+        self.add_neo("on load abort\n")
+        self.write("proc/sys/kernel/osrelease", "5.15.0-microsoft-standard-WSL2\n")
+        self.write("dev/dxg", "")
+        self.finds("driver-crashes", says="in Windows", verified=True)

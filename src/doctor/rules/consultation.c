@@ -193,8 +193,7 @@ gpu_set gpus_for(const struct consultation *consultation, const struct driver_ca
     gpu_set set = 0;
     EACH(gpu, machine->gpus)
         if (families[driver->family].vendor == gpu->vendor ||
-            (driver->vendors >> gpu->vendor & 1) ||
-            (is_mesa && rusticl_driver_for(gpu->kernel_driver)) ||
+            (driver->vendors >> gpu->vendor & 1) || (is_mesa && rusticl_driver_for(gpu)) ||
             (is_searching && !(gpus_with_makers_driver(consultation) & GPU_BIT(machine, gpu))))
             set |= GPU_BIT(machine, gpu);
     return set;

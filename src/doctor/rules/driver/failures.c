@@ -103,8 +103,11 @@ static void advise_on_death(struct consultation *consultation, struct draft *dra
         advise(draft,
                "run this again with a longer --timeout; if it still hangs, upgrade that driver");
     enum gpu_vendor vendor = driver ? families[driver->family].vendor : GPU_NONE;
-    if (vendor && consultation->machine->system.shows_hardware &&
-        !gpus_of(consultation->machine, vendor))
+    if (vendor && consultation->machine->system.wsl)
+        advise(draft, "update the GPU's driver in Windows, and upgrade this one, as the two must "
+                      "go together");
+    else if (vendor && consultation->machine->system.shows_hardware &&
+             !gpus_of(consultation->machine, vendor))
         advise(draft, "remove that driver, as the machine shows no %s GPU",
                gpu_makers[vendor].name);
     if (driver)

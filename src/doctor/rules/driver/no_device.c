@@ -115,6 +115,12 @@ static void explain_no_device(struct consultation *consultation)
     EACH(driver, consultation->drivers) {
         if (!driver->first_alike)
             add_case_evidence(consultation, draft, driver);
+        if (draft->lacks_cause &&
+            (driver->family == FAMILY_POCL || driver->family == FAMILY_INTEL_CPU))
+            advise(
+                draft,
+                "install a release of the driver that knows this processor, or another driver for "
+                "it (PoCL or Intel's); to ask for help, attach the output of clinfo --report");
         if (!driver->first_alike && !families[driver->family].needs_gpu)
             suspect_line(draft, "its driver", complaint_of(consultation, driver));
     }

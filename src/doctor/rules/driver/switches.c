@@ -9,7 +9,7 @@ static const char *rusticl_setting(const struct consultation *consultation)
     const struct machine *machine = consultation->machine;
     string_list names = {0};
     EACH(gpu, machine->gpus) {
-        const char *name = rusticl_driver_for(gpu->kernel_driver);
+        const char *name = rusticl_driver_for(gpu);
         if (name && !list_has(&names, name))
             LIST_ADD(consultation->arena, names, name);
     }

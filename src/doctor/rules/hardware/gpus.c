@@ -78,6 +78,13 @@ static struct draft *check_withheld(struct consultation *consultation, const str
                                 ((*each)->blocked & GPU_BIT(machine, gpu)) && !edit_of(*each);
         return draft;
     }
+    if (machine->system.container && !*gpu->kernel_driver && consultation->usable &&
+        !has_its_makers_driver(consultation, gpu)) {
+        struct draft *unbound = explain_unbound(consultation, gpu);
+        if (unbound)
+            unbound->impact = HARMLESS;
+        return unbound;
+    }
     if (!has_some || !machine->system.container || !lacks_own_node(gpu))
         return NULL;
     struct draft *draft = add_gpu_draft(consultation, F_CONTAINER_LACKS_DEVICE, gpu,

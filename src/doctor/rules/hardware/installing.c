@@ -195,7 +195,8 @@ void advise_runtime(struct consultation *consultation, struct draft *draft, cons
     struct arena *arena = consultation->arena;
     const struct runtime *runtime = best_runtime(consultation, gpu);
     if (!runtime)
-        advise(draft, "use PoCL, which runs OpenCL on the CPU");
+        advise(draft, consultation->usable ? "none is needed, as another device works"
+                                           : "use PoCL, which runs OpenCL on the CPU");
     if (!runtime || advise_without_package(consultation, draft, runtime))
         return;
     bool may_have = can_be_had(consultation, runtime);

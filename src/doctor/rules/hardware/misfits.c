@@ -173,7 +173,7 @@ static struct draft *explain_wrong_binding(struct consultation *consultation,
 {
     struct arena *arena = consultation->arena;
     const char *needed = runtime->kernel_drivers;
-    const char *rusticl = rusticl_driver_for(gpu->kernel_driver);
+    const char *rusticl = rusticl_driver_for(gpu);
     struct draft *draft = add_gpu_draft(
         consultation, F_KERNEL_DRIVER_MISMATCH, gpu,
         *needed
@@ -225,8 +225,8 @@ struct draft *explain_left_out(struct consultation *consultation, const struct g
         return NULL;
     struct pairing best = best_pairing(consultation, gpu);
     const struct driver_case *mesa = installed(consultation, FAMILY_RUSTICL);
-    if (best.fit >= UNKNOWN_RELEASE || (generation->makers_gap && mesa && is_failing(mesa) &&
-                                        rusticl_driver_for(gpu->kernel_driver)))
+    if (best.fit >= UNKNOWN_RELEASE ||
+        (generation->makers_gap && mesa && is_failing(mesa) && rusticl_driver_for(gpu)))
         return NULL;
     struct draft *draft =
         generation->makers_gap
@@ -264,7 +264,7 @@ void check_likely_misfits(struct consultation *consultation)
         /* NVIDIA's kernel module takes no GPU that its release has dropped. */
         if (best.fit == UNKNOWN_RELEASE && best.driver->family != FAMILY_NVIDIA)
             explain_pairing(consultation, best, gpu);
-        if (best.driver || !mesa || mesa->listed || !rusticl_driver_for(gpu->kernel_driver))
+        if (best.driver || !mesa || mesa->listed || !rusticl_driver_for(gpu))
             continue;
         best = pair(consultation, mesa, gpu);
         if (best.fit == WRONG_RELEASE)

@@ -87,5 +87,7 @@ struct draft *explain_unbound(struct consultation *consultation, const struct gp
             remedy_as_root(draft, arena_printf(draft->arena, "modprobe %s", module));
         draft->is_guess = true;
     }
+    if (machine->system.container)
+        advise(draft, "on the host, %s", draft->finding.advice);
     return draft;
 }

@@ -83,10 +83,12 @@ static struct draft *guess_for_mali(struct consultation *consultation, const str
 static struct draft *guess_by_intel_version(struct consultation *consultation,
                                             const struct gpu *gpu, const struct driver_case *driver)
 {
-    enum { CENTURY = 2000 };
+    enum { CENTURY = 2000, IN_EVERY_DISTRIBUTION = 2021 };
     const char *version = driver->facts->version;
     unsigned year = intel_year_of(gpu->pci_device);
-    if (generation_of(gpu) != INTEL_GEN12 || (year && CENTURY + release_of(version) / 100 > year))
+    unsigned newest_known =
+        version ? CENTURY + release_of(version) / 100 - 1 : IN_EVERY_DISTRIBUTION;
+    if (generation_of(gpu) != INTEL_GEN12 || (year && year <= newest_known))
         return NULL;
     struct draft *draft = add_gpu_draft(
         consultation, F_GPU_UNSUPPORTED, gpu,
