@@ -157,6 +157,7 @@ struct report *obtain_report(struct command *command, const struct request *requ
         return read_report_file(command, command->options->from);
     struct report *report = gather(request, &command->isolation);
     if (!report)
-        complain(command, "cannot start a worker process: %s; try --no-isolate", strerror(errno));
+        complain(command, "cannot start a process for the drivers: %s; try --no-isolate",
+                 strerror(errno));
     return report;
 }

@@ -107,7 +107,7 @@ static bool record(struct trial *trial, const struct ending *ending, struct open
                               .crashed_in = ending->crashed_in,
                               .still_busy = ending->still_busy,
                               .detail = ending->kind == FAILURE_MALFORMED
-                                            ? "the worker's messages were overwritten"
+                                            ? "the driver overwrote clinfo's own data"
                                             : NULL});
     if (!answer || place.item == P_PLATFORM_COUNT || place.item == P_EXIT)
         return false;

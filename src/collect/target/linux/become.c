@@ -89,7 +89,7 @@ static const char *failure_of(struct arena *arena, enum step step, int error)
     /* That is how the kernel refuses a new process there. */
     if (step == STEP_FIRST_PROCESS && error == ENOMEM)
         return "its namespace of processes has ended";
-    return arena_printf(arena, "a worker could not %s: %s",
+    return arena_printf(arena, "clinfo could not %s: %s",
                         step_names[(unsigned)step < STEP_COUNT ? step : STEP_NONE],
                         strerror(error));
 }

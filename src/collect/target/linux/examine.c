@@ -179,7 +179,8 @@ struct report *examine_application(const struct target_choice *choice,
                                : read_target_process(host, choice->pid, target);
     struct report *report = *problem ? NULL : examine(&examination);
     if (!report && !*problem)
-        *problem = arena_printf(host->arena, "cannot start a worker: %s", strerror(errno));
+        *problem = arena_printf(host->arena, "cannot start a process for the drivers: %s",
+                                strerror(errno));
     release_conditions(&target->conditions);
     return report;
 }

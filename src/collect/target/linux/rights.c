@@ -56,19 +56,19 @@ const char *why_not_try(struct arena *arena, const struct target *target)
     if (target->usage.elf.binary.state == BINARY_FOREIGN)
         return "it is built for another architecture than clinfo";
     if (is_filtered(conditions, &ours))
-        return "a worker would escape its seccomp filter";
+        return "a driver that clinfo ran for it would escape its seccomp filter";
     if (is_labelled(conditions, &ours))
-        return "a worker would escape its AppArmor or SELinux profile";
+        return "a driver that clinfo ran for it would escape its AppArmor or SELinux profile";
     bool denied_a_device =
         target->facts->unit.restricts_devices || target->facts->unit.closed_slice;
     EACH(need, target->facts->needs)
         denied_a_device |=
             need->fault.code == FAULT_NOT_PERMITTED && !has_our_rights(arena, conditions);
     if (denied_a_device)
-        return "a worker would escape its control group's list of devices";
+        return "a driver that clinfo ran for it would escape its control group's list of devices";
     /* Through /proc/self/exe, root's code could overwrite clinfo from inside the container. */
     if (conditions->identity.uid == 0 && conditions->spaces[SPACE_ROOT] && geteuid() == 0 &&
         (conditions->spaces[SPACE_USERS] || (ours.capabilities & ~conditions->capabilities)))
-        return "it is a confined root, and a worker would give it a way to files outside";
+        return "it is a confined root, and trying a driver would give it a way to files outside";
     return NULL;
 }
