@@ -69,19 +69,36 @@ device_harmed(const struct outcome *now, const action_list *actions, const struc
     return NULL;
 }
 
+/* What the fix would cost the programs that work now, in words; or NULL. */
+static const char *harm_in(const struct consultation *consultation, const action_list *actions,
+                           const struct outcome *kernels, const struct outcome *calls)
+{
+    const struct outcome *now = &consultation->now;
+    const struct seen_device *harmed = device_harmed(now, actions, kernels);
+    if (harmed)
+        return arena_printf(consultation->arena, "%s then runs no kernel%s%s", harmed->name,
+                            kernels->failure ? ": " : "", kernels->failure ? kernels->failure : "");
+    if (!calls || !calls->failure)
+        return NULL;
+    bool is_worse = calls->death_count > now->death_count;
+    EACH(platform, now->platforms)
+        is_worse |= !now->crashed_in && calls->crashed_in &&
+                    equal_texts(platform->library, calls->crashed_in);
+    return is_worse ? arena_printf(consultation->arena, "then %s", calls->failure) : NULL;
+}
+
 static bool is_harmless(struct consultation *consultation, struct draft *draft, action_list actions)
 {
     if (!kernels_that_ran(consultation))
         return true;
-    const struct outcome *after = outcome_with(consultation, actions, DEPTH_KERNEL);
-    if (!after)
+    const struct outcome *kernels = outcome_with(consultation, actions, DEPTH_KERNEL);
+    const struct outcome *calls = outcome_with(consultation, actions, DEPTH_CALLS);
+    if (!kernels)
         return consultation->machine->tried_once;
-    const struct seen_device *harmed = device_harmed(&consultation->now, &actions, after);
-    if (!harmed)
+    const char *harm = harm_in(consultation, &actions, kernels, calls);
+    if (!harm)
         return true;
-    draft->finding.outcome = arena_printf(
-        draft->arena, "%s, but %s then runs no kernel%s%s", draft->finding.outcome, harmed->name,
-        after->failure ? ": " : "", after->failure ? after->failure : "");
+    draft->finding.outcome = arena_printf(draft->arena, "%s, but %s", draft->finding.outcome, harm);
     advise(draft, "leave it as it is, as the fix costs a device that works; to use this one, give "
                   "a program only its driver");
     draft->finding.actions.count = 0;
