@@ -139,8 +139,8 @@ static struct draft *close_case(struct consultation *consultation, struct driver
         draft->impact = FATAL;
     else if (has_spare && draft->impact == FATAL && !(draft->blocked & consultation->unserved))
         draft->impact = BROKEN;
-    if (draft->stops_programs && draft->id != F_RESOURCE_LIMIT && draft->finding.advice &&
-        !driver->failure->beside)
+    if (driver->failure && draft->stops_programs && draft->id != F_RESOURCE_LIMIT &&
+        draft->finding.advice && !driver->failure->beside)
         offer_setting_aside(consultation, draft, driver);
     driver->explained = true;
     return draft;
