@@ -111,6 +111,7 @@ struct recorded_process {
     uint32_t exited;
     uint32_t is_cut;
     uint32_t has_queue;
+    uint32_t told_of_trouble; /* since its last kernel */
     uint32_t asked_for_platforms;
     uint32_t platforms;
     uint32_t request_count;

@@ -83,6 +83,7 @@ struct process_calls {
     uint64_t count;
     unsigned query_count; /* of platforms and devices */
     bool has_queue;
+    bool told_of_trouble; /* in a line about OpenCL or the device, after its last kernel */
     bool asked_for_platforms;
     unsigned platforms;
     LIST(struct device_request) requests;

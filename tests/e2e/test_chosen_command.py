@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -45,6 +46,22 @@ class Choosing(ProgramTest):
     def test_a_choice_within_a_choice(self):
         inner = [*CLINFO, "-d", "0:1", "--", *CLINFO, "--get", "vendor-id"]
         self.assertEqual(int(self.run_on("type=gpu", *inner).out, 0), 11)
+
+    def test_a_child_obeys_however_it_is_started_without_the_variable(self):
+        caller = bytes(self.caller)
+        for start in (
+            f"libc.system({caller + b' list'})",
+            f"libc.popen({caller + b' list'}, b'w'); os.wait()",
+            f"libc.execl({caller}, b'caller', b'list', None)",
+            f"libc.execlp({caller}, b'caller', b'list', None)",
+            f"libc.execle({caller}, b'caller', b'list', None, c_void_p.in_dll(libc, 'environ'))",
+        ):
+            with self.subTest(start):
+                script = (
+                    "import os; from ctypes import *; libc = CDLL(None); os.unsetenv('LD_AUDIT')"
+                )
+                shown = self.run_on("type=cpu", sys.executable, "-c", f"{script}; {start}")
+                self.assertEqual(shown.out, "Sound CPU\n")
 
     def test_a_bundled_loader_obeys(self):
         self.write("opt/app/bundled/libOpenCL.so.1", system_loader().read_bytes())

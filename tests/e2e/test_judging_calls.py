@@ -252,6 +252,13 @@ build().fill(queue, (1,), None, buffer).wait()"""
         self.works(self.pyopencl(script % "fill"), "ran 1 kernel")
         self.finds(self.pyopencl(script % "blur"), "application-build-fails", "fp64", status=0)
 
+    def test_giving_up_after_a_kernel_and_not_before_one(self):
+        says = 'print("not enough device memory", flush=True)\n'
+        runs = "build().fill(queue, (1,), None, buffer).wait()\n"
+        self.works(self.pyopencl(f"{says}{runs}exit(1)"), "ran 1 kernel")
+        words = "not enough device memory", "256MiB of memory"
+        self.finds(self.pyopencl(f"{runs}{says}exit(1)"), "application-failed", *words, status=0)
+
     def test_what_a_build_lacks(self):
         cases = {
             "#include <absent.h>": "a file that they include",
@@ -337,5 +344,5 @@ class Heavy(_Judging):
     def test_hashcat_works_and_finds_nothing(self):
         self.need("hashcat")
         self.forward(GPU)
-        command = ["hashcat", "--force", "--quiet", "-m0", "-a3", "0" * 31 + "1", "?d?d"]
+        command = ["hashcat", "--force", "-n1", "-u1", "-T1", "-m0", "-a3", "0" * 31 + "1", "?d?d"]
         self.works(command, r"ran \d+ kernels on Simulated GPU")

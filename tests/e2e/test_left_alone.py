@@ -196,6 +196,10 @@ class Programs(_Alone):
         self.assertEqual(result.err, "")
         self.assertEqual(result.json["application"]["run"]["unwatched"], [str(self.program)])
         self.assertNotIn("never tried", result.out)
+        script = "import os; os.setuid(65534); os.system('/bin/true')"
+        self.assertEqual(
+            self.clinfo("--doctor", "--json", "--", sys.executable, "-c", script).err, ""
+        )
         self.assertIn("never tried", self.clinfo("--doctor", "--", "env", self.program).out)
 
     def test_the_process_that_got_furthest_is_diagnosed_unless_a_later_one_failed(self):

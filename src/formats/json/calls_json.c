@@ -51,6 +51,7 @@ SHAPE(process_calls_shape, TEXT_FIELD("program", program), NUMBER_FIELD("pid", p
       TEXT_FIELD("library", library), BOOL_FIELD("forked_after_init", forked_after_init),
       BOOL_FIELD("exited", exited), NUMBER_FIELD("count", count, UINT64),
       NUMBER_FIELD("query_count", query_count, UNSIGNED), BOOL_FIELD("has_queue", has_queue),
+      BOOL_FIELD("told_of_trouble", told_of_trouble),
       BOOL_FIELD("asked_for_platforms", asked_for_platforms),
       NUMBER_FIELD("platforms", platforms, UNSIGNED),
       LIST_FIELD("requests", requests, device_request_shape, MOST_ITEMS),

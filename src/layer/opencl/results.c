@@ -102,6 +102,8 @@ static void note_kernel(const struct call *call)
     atomic_fetch_add_explicit(&call->process->devices[device].kernels, 1, memory_order_relaxed);
     if (!atomic_load_explicit(&layer.has_launched, memory_order_relaxed))
         layer.has_launched = true;
+    if (call->process->told_of_trouble)
+        call->process->told_of_trouble = false;
     if (call->process->last_device != device)
         call->process->last_device = device;
 }

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,9 @@ static struct {
     executor *execve, *execvpe;
     int (*fexecve)(int, char *const[], char *const[]);
     spawner *posix_spawn, *posix_spawnp, *other_posix_spawn, *other_posix_spawnp;
+    int (*system)(const char *);
+    FILE *(*popen)(const char *, const char *);
+    int (*setenv)(const char *, const char *, int);
     int *(*errno_location)(void);
     void *replaced; /* those that end in execve() or execvpe() */
     char ***environment;
@@ -56,6 +60,15 @@ static size_t place_of(char *const *environment, const char *start)
            (!start || strncmp(environment[at], start, strlen(start)) != 0))
         at++;
     return at;
+}
+
+static const char audit_name[] = "LD_AUDIT=";
+
+/* The value of that variable. */
+static const char *audit_list(char *const *environment)
+{
+    const char *entry = environment ? environment[place_of(environment, audit_name)] : NULL;
+    return entry ? entry + strlen(audit_name) : "";
 }
 
 static bool can_run(const char *path)
@@ -107,8 +120,7 @@ static const char *obstacle_in(const char *path)
 /* As the C library's function returns. */
 static int run_in(const struct launch *launch, const char *path, char *const *environment)
 {
-    const char *audit = environment ? environment[place_of(environment, "LD_AUDIT=")] : NULL;
-    bool has_library = audit && strstr(audit, layer.path);
+    bool has_library = strstr(audit_list(environment), layer.path);
     if (launch->spawn) {
         pid_t child = 0;
         int error = launch->spawn(&child, launch->name, launch->actions, launch->attributes,
@@ -131,30 +143,50 @@ static int run_in(const struct launch *launch, const char *path, char *const *en
     return -1;
 }
 
+static size_t amended_size(const char *list)
+{
+    return sizeof audit_name + strlen(list) + 1 + strlen(layer.path);
+}
+
+/* Writes the variable with this library taken out of the list, or else put into it. */
+static void amend(const char *list, char *entry)
+{
+    const char *ours = strstr(list, layer.path);
+    if (ours) {
+        const char *after = ours + strlen(layer.path);
+        int before = (int)(ours - list) - (ours > list && !*after);
+        snprintf(entry, amended_size(list), "%s%.*s%s", audit_name, before, list, after + !!*after);
+    } else {
+        snprintf(entry, amended_size(list), "%s%s%s%s", audit_name, list, *list ? ":" : "",
+                 layer.path);
+    }
+}
+
 static int run_amended(const struct launch *launch, const char *path, bool has_library)
 {
-    static const char name[] = "LD_AUDIT=";
     size_t count = place_of(launch->environment, NULL);
-    size_t at = place_of(launch->environment, name);
-    const char *others = at < count ? launch->environment[at] + strlen(name) : "";
-    const char *ours = strstr(others, layer.path);
-    if (!ours == !has_library)
+    size_t at = place_of(launch->environment, audit_name);
+    const char *list = audit_list(launch->environment);
+    if (!strstr(list, layer.path) == !has_library)
         return run_in(launch, path, launch->environment);
-    char audit[sizeof name + strlen(others) + 1 + strlen(layer.path)];
+    char audit[amended_size(list)];
     char *environment[count + 2];
     for (size_t i = 0; i < count; i++)
         environment[i] = launch->environment[i];
-    if (ours) {
-        const char *after = ours + strlen(layer.path);
-        int before = (int)(ours - others) - (ours > others && !*after);
-        snprintf(audit, sizeof audit, "%s%.*s%s", name, before, others, after + !!*after);
-    } else {
-        snprintf(audit, sizeof audit, "%s%s%s%s", name, others, *others ? ":" : "", layer.path);
-    }
+    amend(list, audit);
     count += at == count;
-    environment[at] = audit[strlen(name)] ? audit : environment[--count];
+    environment[at] = audit[strlen(audit_name)] ? audit : environment[--count];
     environment[count] = NULL;
     return run_in(launch, path, environment);
+}
+
+static void refuse(const char *path, const char *obstacle)
+{
+    const char *words[] = {"clinfo: cannot keep the choice of devices for ", path, ": ", obstacle,
+                           "\n"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        (void)!write(STDERR_FILENO, words[i], strlen(words[i]));
+    *real.errno_location() = EPERM;
 }
 
 static int run(const struct launch *launch)
@@ -165,11 +197,7 @@ static int run(const struct launch *launch)
     const char *obstacle = obstacle_in(path);
     if (!obstacle || !is_choosing_devices())
         return run_amended(launch, path, !obstacle);
-    const char *words[] = {"clinfo: cannot keep the choice of devices for ", path, ": ", obstacle,
-                           "\n"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        (void)!write(STDERR_FILENO, words[i], strlen(words[i]));
-    *real.errno_location() = EPERM;
+    refuse(path, obstacle);
     return launch->spawn ? EPERM : -1;
 }
 
@@ -192,6 +220,64 @@ static int our_execv(const char *path, char *const arguments[])
 static int our_execvp(const char *name, char *const arguments[])
 {
     return our_execvpe(name, arguments, program_environment());
+}
+
+/* execl() and its like. An environment may follow the NULL that ends the arguments. */
+static int run_listed(const char *name, bool searches, bool has_environment, const char *first,
+                      va_list rest)
+{
+    va_list counting;
+    size_t count = 1;
+    va_copy(counting, rest);
+    for (const char *word = first; word; word = va_arg(counting, const char *))
+        count++;
+    va_end(counting);
+    char *arguments[count];
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = i ? va_arg(rest, char *) : (char *)first;
+    char **environment = has_environment ? va_arg(rest, char **) : program_environment();
+    return run(&(struct launch){name, searches, arguments, .environment = environment});
+}
+
+#define LISTER(function, searches_path, has_environment)                                           \
+    static int our_##function(const char *name, const char *first, ...)                            \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = run_listed(name, searches_path, has_environment, first, rest);                \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
+    }
+LISTER(execl, false, false)
+LISTER(execlp, true, false)
+LISTER(execle, false, true)
+
+/* system() and popen() take the program's own environment, so that is what must change. */
+static bool prepare_for_shell(void)
+{
+    static const char shell[] = "/bin/sh";
+    const char *obstacle = obstacle_in(shell);
+    const char *list = audit_list(program_environment());
+    if (obstacle && is_choosing_devices()) {
+        refuse(shell, obstacle);
+        return false;
+    }
+    if (!strstr(list, layer.path) == !obstacle) {
+        char audit[amended_size(list)];
+        amend(list, audit);
+        real.setenv("LD_AUDIT", audit + strlen(audit_name), 1);
+    }
+    return true;
+}
+
+static int our_system(const char *command)
+{
+    return prepare_for_shell() ? real.system(command) : -1;
+}
+
+static FILE *our_popen(const char *command, const char *mode)
+{
+    return prepare_for_shell() ? real.popen(command, mode) : NULL;
 }
 
 static int our_fexecve(int file, char *const arguments[], char *const environment[])
@@ -225,5 +311,11 @@ const struct stand_in exec_stand_ins[] = {
     {"posix_spawnp", (void *)our_other_posix_spawnp, (void **)&real.other_posix_spawnp},
     {"execv", (void *)our_execv, &real.replaced},
     {"execvp", (void *)our_execvp, &real.replaced},
+    {"execl", (void *)our_execl, &real.replaced},
+    {"execlp", (void *)our_execlp, &real.replaced},
+    {"execle", (void *)our_execle, &real.replaced},
+    STAND_IN(system),
+    STAND_IN(popen),
+    {"setenv", NULL, (void **)&real.setenv},
     {"__errno_location", NULL, (void **)&real.errno_location},
     {0}};

@@ -84,6 +84,8 @@ static void end_line(struct stream *stream)
     stream->has_just_said = may_say && is_worth_quoting(line);
     stream->lines += stream->has_just_said;
     stream->length = 0;
+    if (stream->has_just_said && layer.process && tells_of_trouble(line))
+        layer.process->told_of_trouble = true;
     if (stream->has_just_said)
         notify(NOTICE_SAYS, 0, 0, line);
     else if (may_say && is_a_complaint(line))

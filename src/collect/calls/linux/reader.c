@@ -210,6 +210,7 @@ struct process_calls read_process(struct arena *arena, const struct recorded_pro
                                     .exited = from->exited,
                                     .query_count = from->query_count,
                                     .has_queue = from->has_queue,
+                                    .told_of_trouble = from->told_of_trouble,
                                     .asked_for_platforms = from->asked_for_platforms,
                                     .platforms = from->platforms,
                                     .vain_query = read_vain_query(arena, from),

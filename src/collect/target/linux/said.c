@@ -77,23 +77,14 @@ static bool has_failed_call(const struct calls *calls)
 void sum_up_words(struct command_run *run)
 {
     /* Narrower than trouble, as a list of a device's features has "no" and "error" too. */
-    static const char *const giving_up[] = {"not available", "unavailable",
-                                            "disabled",      "disabling",
-                                            "no suitable",   "no usable",
-                                            "no valid",      "no compatible",
-                                            "no supported",  "no matching",
-                                            "insufficient",  "not enough",
-                                            "discard",       "falling back",
-                                            "fall back",     "fallback",
-                                            "unsupported",   "not support",
-                                            "unable to",     "failed",
-                                            "skipping",      "blacklist",
-                                            "cannot",        "could not",
-                                            "too old",       "requires",
-                                            "is required",   "are required",
-                                            "cpu instead",   "can't",
-                                            "couldn't",      "no opencl",
-                                            "switched off",  NULL};
+    static const char *const giving_up[] = {
+        "not available", "unavailable", "disabled",      "disabling",    "no suitable",
+        "no usable",     "no valid",    "no compatible", "no supported", "no matching",
+        "insufficient",  "not enough",  "discard",       "falling back", "fall back",
+        "fallback",      "unsupported", "not support",   "unable to",    "failed",
+        "skipping",      "blacklist",   "cannot",        "could not",    "too old",
+        "out of",        "requires",    "is required",   "are required", "cpu instead",
+        "can't",         "couldn't",    "no opencl",     "switched off", NULL};
     static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
                                              "specify",       "select a", NULL};
     struct said_topics topics = {0};

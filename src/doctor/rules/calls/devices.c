@@ -36,6 +36,12 @@ static void add_lacks(const struct story *story, struct draft *draft)
         const struct object *answers = answers_of(story, device);
         if (!answers || !is_gpu(device) || (story->in_context.count && !device->has_context))
             continue;
+        uint64_t memory = number_of(answers, P_CL_DEVICE_GLOBAL_MEM_SIZE, 0);
+        if (memory && story->has_queue && draft->impact != HARMLESS)
+            add_evidence(draft, "%s has %s of memory, and up to %s in one buffer", device->name,
+                         size_text(draft->arena, (double)memory),
+                         size_text(draft->arena,
+                                   (double)number_of(answers, P_CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0)));
         if (!number_of(answers, P_CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, 1))
             add_evidence(draft, "%s has no double precision (cl_khr_fp64)", device->name);
         if (!number_of(answers, P_CL_DEVICE_IMAGE_SUPPORT, 1))
@@ -142,10 +148,30 @@ static void note_idle_gpu(const struct story *story)
     }
 }
 
+/* Its first kernels may only have cleared a buffer, or tested the device. */
+static void check_late_complaint(const struct story *story)
+{
+    bool complained = false;
+    EACH(process, story->calls->processes)
+        complained = kernels_launched(process) ? process->told_of_trouble : complained;
+    if (!complained || !story->failed || !story->target->run->said_topics.giving_up)
+        return;
+    struct draft *draft =
+        add_draft(story->consultation, F_APPLICATION_FAILED, DOUBTFUL,
+                  "%s reported trouble after its last kernel and failed, although no call did",
+                  story->target->name);
+    quote_its_lines(story->target, draft);
+    add_lacks(story, draft);
+    advise(draft, "its own lines give the reason");
+    if (story->used.count == 1)
+        offer_other_gpu(story, draft, story->used.items[0]);
+}
+
 void check_devices_used(const struct story *story)
 {
     const struct process_calls *subject = story->subject;
     const struct seen_device *gpu = working_gpu(story);
+    check_late_complaint(story);
     bool had_a_choice = story->kernels && gpu && !story->calls->had_chosen_devices;
     if (had_a_choice && story->used_a_gpu)
         note_idle_gpu(story);
