@@ -61,7 +61,7 @@ struct vain_query {
 struct seen_call {
     const char *function;
     int device;
-    unsigned seconds; /* that one which waits or builds had been running when the watch ended */
+    unsigned seconds; /* that it had been running when the watch ended */
     int error;
     unsigned repeats; /* further failures of the same function, error and kernel */
     bool recovered;   /* the function later succeeded, for the same kernel if it has one */

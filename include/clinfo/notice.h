@@ -15,6 +15,7 @@ enum notice_kind {
     NOTICE_STARTED,       /* it is a new program, and has the library */
     NOTICE_SEEKS,         /* a loader at `text`; `number` is the errno of that */
     NOTICE_LOADED,        /* the library at `text` */
+    NOTICE_LACKS,         /* it is linked to the function `text`, which its loader does not have */
     NOTICE_ASKS,          /* its first call is about to go to the library at `text` */
     NOTICE_READS_FOLDER,  /* `text`, which may be one of .icd files */
     NOTICE_READS_SCRIPT,  /* it is a shell, and has opened `text` */

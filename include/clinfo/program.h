@@ -72,6 +72,7 @@ struct program {
     enum loader_source source;
     const char *conda_prefix; /* of the loader, or NULL */
     LIST(struct sought_name) sought;
+    string_list lacking; /* the first functions that it is linked to, and that its loader lacks */
     string_list drivers; /* the registered libraries that it loaded */
     string_list nodes;   /* the GPU's, that it held open */
     string_list refused; /* those that it could not open; only in reports of 1.1.0 */

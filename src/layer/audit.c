@@ -41,6 +41,36 @@ static bool has_a_library(void)
     return false;
 }
 
+static void watch_library(const struct link_map *map, const uintptr_t *cookie)
+{
+    if (defined_function(map, "clGetPlatformIDs")) {
+        if (!stand_in_front(map, cookie))
+            note_bypass(map->l_name);
+    } else if (defined_function(map, "clGetExtensionFunctionAddress") && !has_a_library()) {
+        /* A driver, so the program has a loader built into it. */
+        note_bypass(map->l_name);
+    }
+}
+
+static bool is_imported[FUNCTION_COUNT];
+
+static void note_import(const char *name)
+{
+    is_imported[function_named(name)] = true;
+}
+
+/* The linker then refuses the program, in words that are not overheard. */
+static void check_imports(void)
+{
+    for (enum function_id id = NO_FUNCTION + 1; has_a_library() && id < FUNCTION_COUNT; id++) {
+        for (size_t i = 0; i < MOST_LIBRARIES; i++)
+            is_imported[id] &= !(redirected[i].cookie && layer.libraries[i].functions[id]);
+        if (is_imported[id])
+            process_lacks(functions[id].name);
+        is_imported[id] = false;
+    }
+}
+
 EXPORTED unsigned la_version(unsigned version)
 {
     /* The versions differ only in la_symbind and la_pltenter. */
@@ -82,14 +112,13 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cook
     process_loaded(map);
     /* What is loaded during a call is a driver or a layer, unless the caller is only a shim. And
      * the program calls its own functions without looking them up. */
-    if (!*map->l_name || (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL")))
+    if (this_thread.is_in_call && !strstr(map->l_name, "libOpenCL"))
         return 0;
-    if (defined_function(map, "clGetPlatformIDs")) {
-        if (!stand_in_front(map, cookie))
-            note_bypass(map->l_name);
-    } else if (defined_function(map, "clGetExtensionFunctionAddress") && !has_a_library()) {
-        /* A driver, so the program has a loader built into it. */
-        note_bypass(map->l_name);
+    if (*map->l_name)
+        watch_library(map, cookie);
+    if (layer.records) {
+        each_import(map, note_import);
+        check_imports();
     }
     return 0;
 }

@@ -122,3 +122,15 @@ void free_symbols(struct symbols *symbols)
 {
     munmap(symbols, symbols->size);
 }
+
+void each_import(const struct link_map *map, void (*note)(const char *name))
+{
+    const ElfW(Sym) *table = table_of(map, DT_SYMTAB);
+    const char *names = table_of(map, DT_STRTAB);
+    const struct gnu_hash *hash = table_of(map, DT_GNU_HASH);
+    /* Only what an object defines is hashed, and that comes last. */
+    size_t count = !table || !names ? 0 : hash ? hash->first_symbol : symbol_count(map);
+    for (size_t i = 1; i < count; i++)
+        if (table[i].st_shndx == SHN_UNDEF && ELF32_ST_BIND(table[i].st_info) == STB_GLOBAL)
+            note(names + table[i].st_name);
+}

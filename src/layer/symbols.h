@@ -20,4 +20,7 @@ struct symbols *redirect_functions(const struct link_map *map,
                                    void *context);
 void free_symbols(struct symbols *symbols);
 
+/* Calls `note` for each symbol that the object needs of others. */
+void each_import(const struct link_map *map, void (*note)(const char *name));
+
 #endif

@@ -4,6 +4,7 @@ With TEST_HEAVY=1, darktable, OpenCV and hashcat run too."""
 
 import os
 
+from applications import system_loader
 from harness import CPU, driver
 from programs import FFMPEG, GPU, PYTHON, REAL_CPU, ProgramTest
 
@@ -143,6 +144,13 @@ class Simulated(_Judging):
         self.need("/usr/bin/clinfo")
         command = ["sh", "-c", f"/usr/bin/clinfo -l; {self.caller} gpu; /usr/bin/clinfo -l"]
         self.finds(command, "application-wants-gpu")
+
+    def test_a_loader_that_lacks_a_function_that_it_is_linked_to(self):
+        self.add_gpu()
+        old = system_loader().read_bytes().replace(b"\0clFinish\0", b"\0clFinisz\0")
+        self.write("opt/app/bundled/libOpenCL.so.1", old)
+        finding = self.finds([self.caller, *WORK], "application-own-loader", "needs clFinish")
+        self.assertIn("LD_PRELOAD", str(finding["fix"]["commands"]))
 
     def test_a_second_gpu_that_it_leaves_idle_is_a_note(self):
         self.add_gpu()
@@ -295,6 +303,14 @@ ctypes.CDLL("libOpenCL.so.1").clCreateCommandQueueWithProperties(*handles, None,
         script = "import signal; event = cl.UserEvent(context); signal.alarm(4); event.wait()"
         self.finds(self.pyopencl(script), "application-hangs-in-call", "in clWaitForEvents")
 
+    def test_a_child_that_hangs_after_a_fork(self):
+        script = """import os, signal
+if not os.fork():
+    signal.alarm(4)
+    cl.enqueue_copy(queue, buffer, b"data")
+exit(os.wait()[1])"""
+        self.finds(self.pyopencl(script), "application-hangs-in-call", "before it forked")
+
     def test_a_device_that_it_turns_down(self):
         script = """
 if cl.get_platforms()[0].get_devices()[0].global_mem_size < 2**30:
@@ -344,5 +360,6 @@ class Heavy(_Judging):
     def test_hashcat_works_and_finds_nothing(self):
         self.need("hashcat")
         self.forward(GPU)
-        command = ["hashcat", "--force", "-n1", "-u1", "-T1", "-m0", "-a3", "0" * 31 + "1", "?d?d"]
+        self.env["POCL_MEMORY_LIMIT"] = "4"
+        command = ["hashcat", "--force", "-O", "-m0", "-a3", "0" * 31 + "1", "?d?d"]
         self.works(command, r"ran \d+ kernels on Simulated GPU")

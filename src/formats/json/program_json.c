@@ -36,7 +36,8 @@ SHAPE(program_shape, TEXT_FIELD("path", path), TEXT_FIELD("architecture", archit
       BOOL_FIELD("lost_files", lost_files), MAYBE_TEXT_FIELD("loader", loader),
       OPTIONAL_NAME_FIELD("source", source, sources),
       MAYBE_TEXT_FIELD("conda_prefix", conda_prefix),
-      LIST_FIELD("sought", sought, sought_shape, MOST_ITEMS), TEXTS_FIELD("drivers", drivers),
-      TEXTS_FIELD("nodes", nodes), TEXTS_FIELD("refused", refused), BOOL_FIELD("failed", failed),
-      MAYBE_TEXT_FIELD("crash", crash), BOOL_FIELD("fork_failed", fork_failed));
+      LIST_FIELD("sought", sought, sought_shape, MOST_ITEMS), TEXTS_FIELD("lacking", lacking),
+      TEXTS_FIELD("drivers", drivers), TEXTS_FIELD("nodes", nodes), TEXTS_FIELD("refused", refused),
+      BOOL_FIELD("failed", failed), MAYBE_TEXT_FIELD("crash", crash),
+      BOOL_FIELD("fork_failed", fork_failed));
 #undef STRUCT

@@ -26,7 +26,7 @@ static const struct {
                    "scheduler enclosure.name variable debug_variables variables.name "
                    "path_lists.name arguments.name limits.name last_queries.name "
                    "vain_query.name vain_query.platform "
-                   "function what packages.name"},
+                   "function program.lacking what packages.name"},
     {ROLE_MESSAGE, "summary advice commands fix.outcome headline doubt checked next_command "
                    "message loader_error read_error nodes.error detail "
                    "text failure drivers.state untried unavailable crash signal"},

@@ -118,6 +118,14 @@ static void add_queue_properties(const struct description *to, const char *name,
             add(to, name, list[1]);
 }
 
+static void add_context_properties(const struct description *to, const cl_context_properties *list)
+{
+    enum { GL_CONTEXT = 0x2008 };
+    for (; *list; list += 2)
+        if (list[0] == GL_CONTEXT)
+            add(to, "CL_GL_CONTEXT_KHR", list[1] != 0);
+}
+
 /* False if the pointer is of no kind that is read. */
 static bool add_pointed(const struct description *to, enum parameter_kind kind, const char *name,
                         const void *pointer)
@@ -142,6 +150,9 @@ static bool add_pointed(const struct description *to, enum parameter_kind kind, 
         return true;
     case KIND_QUEUE_PROPERTIES:
         add_queue_properties(to, name, pointer);
+        return true;
+    case KIND_CONTEXT_PROPERTIES:
+        add_context_properties(to, pointer);
         return true;
     case KIND_OPTIONS:
         snprintf(to->failure->build_options, sizeof to->failure->build_options, "%s",

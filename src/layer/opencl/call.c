@@ -21,16 +21,18 @@ __attribute__((noinline)) static struct recorded_call *take_slot(struct recorded
     return NULL;
 }
 
-/* Only these are timed, as on some boards the clock costs a system call. */
-static bool may_take_long(enum function_id function, const uint64_t *arguments)
+/* The calls that come by the million are not timed, as on some boards the clock is a system call.
+ */
+static bool may_take_long(enum function_id function)
 {
-    static const bool always[FUNCTION_COUNT] = {
-        [F_clGetPlatformIDs] = true,        [F_clGetDeviceIDs] = true,   [F_clCreateContext] = true,
-        [F_clCreateContextFromType] = true, [F_clReleaseContext] = true, [F_clBuildProgram] = true,
-        [F_clCompileProgram] = true,        [F_clLinkProgram] = true,    [F_clFinish] = true,
-        [F_clWaitForEvents] = true};
-    unsigned blocking_at = functions[function].blocking_at;
-    return always[function] || (blocking_at && arguments[blocking_at - 1]);
+    static const bool never[FUNCTION_COUNT] = {
+        [F_clSetKernelArg] = true,  [F_clSetKernelArgSVMPointer] = true, [F_clRetainEvent] = true,
+        [F_clReleaseEvent] = true,  [F_clRetainMemObject] = true,        [F_clRetainKernel] = true,
+        [F_clRetainContext] = true, [F_clRetainCommandQueue] = true,     [F_clRetainDevice] = true,
+        [F_clReleaseDevice] = true};
+    return functions[function].result == RESULT_QUERY
+               ? function == F_clGetPlatformIDs || function == F_clGetDeviceIDs
+               : !never[function];
 }
 
 void *begin_call(struct call *call, enum function_id function, const uint64_t *arguments)
@@ -50,7 +52,7 @@ void *begin_call(struct call *call, enum function_id function, const uint64_t *a
         atomic_store_explicit(&slot->function, function, memory_order_relaxed);
         slot->device = device_at ? arguments[device_at - 1] : 0;
         slot->count++;
-        slot->began = may_take_long(function, arguments) ? (uint32_t)time(NULL) : 0;
+        slot->began = may_take_long(function) ? (uint32_t)time(NULL) : 0;
     }
     call->slot = slot;
     void *choosing = layer.chooses ? choosing_function(function) : NULL;

@@ -37,6 +37,7 @@ enum result_kind {
     X(REGION, void *) \
     X(FORMAT, void *) \
     X(IMAGE_SHAPE, void *) \
+    X(CONTEXT_PROPERTIES, void *) \
     X(QUEUE_PROPERTIES, void *)
 /* clang-format on */
 

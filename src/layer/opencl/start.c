@@ -101,6 +101,7 @@ static void inherit_devices(struct recorded_process *process, const struct recor
         device->has_context = false;
         process->device_count++;
     }
+    process->last_device = parent->last_device;
     process->forked_after_init = true;
 }
 

@@ -28,6 +28,11 @@ void process_searches(const char *name)
         notify(NOTICE_SEEKS, 0, access(name, R_OK) == 0 ? 0 : errno, name);
 }
 
+void process_lacks(const char *function)
+{
+    notify(NOTICE_LACKS, 0, 0, function);
+}
+
 void process_loaded(const struct link_map *library)
 {
     if (strchr(library->l_name, '/'))

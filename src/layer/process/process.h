@@ -12,6 +12,7 @@
 void process_started(void);
 /* The linker is about to try this name or path. */
 void process_searches(const char *name);
+void process_lacks(const char *function);
 void process_loaded(const struct link_map *library);
 /* The address at which the program finds a function of its C library. */
 void *process_function(const char *name, void *address, void *unused);

@@ -73,6 +73,9 @@ static void apply(struct watch *watch, struct watched *process, uid_t user,
         if (has_known_rights(process, user))
             note_library(process, notice->text);
         break;
+    case NOTICE_LACKS:
+        note_lacking(process, notice->text);
+        break;
     case NOTICE_ASKS:
         note_asking(poll_process(watch, process), notice->text);
         break;

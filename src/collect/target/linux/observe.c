@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_KEPT = 4096, MOST_LAUNCHERS = 128 };
+enum { MOST_KEPT = 4096, MOST_LAUNCHERS = 128, MOST_LACKING = 8 };
 
 static void keep(struct watched *process, string_list *list, const char *path, size_t most)
 {
@@ -95,6 +95,13 @@ void note_library(struct watched *process, const char *path)
             usage->loader = arena_copy(&process->arena, path);
     }
     arena_free(&scratch);
+}
+
+void note_lacking(struct watched *process, const char *function)
+{
+    if (matches_pattern("cl[A-Z]*", function))
+        keep(process, &process->usage.lacking,
+             valid_utf8(&process->arena, function, strlen(function)), MOST_LACKING);
 }
 
 void note_asking(struct watched *process, const char *library)

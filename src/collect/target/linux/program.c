@@ -87,6 +87,7 @@ void describe_program(struct host *host, const struct target *target)
         .use = usage->use,
         .lost_files = facts->run && facts->view.known && has_lost_files(host, usage),
         .source = source_of(host, usage),
+        .lacking = usage->lacking,
         .failed = usage->failure,
         .crash = is_a_crash(usage->failure) ? signal_text(arena, WTERMSIG(usage->failure)) : NULL,
         .fork_failed = usage->fork_failed};

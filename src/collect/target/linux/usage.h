@@ -23,6 +23,7 @@ struct usage {
     string_list libraries;         /* in order */
     size_t libraries_before_asking;
     LIST(struct attempt) attempts; /* at a loader */
+    string_list lacking;           /* functions that it is linked to, and its loader lacks */
     string_list icd_files;         /* that its variable named, and that were there as it asked */
     string_list nodes;             /* that it held open */
     string_list launchers;         /* files that may have set its variables, the latest last */

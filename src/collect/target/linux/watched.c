@@ -116,7 +116,8 @@ static void retire(struct watch *watch, struct watched *process)
     if (process->conditions.known && usage->use != USE_NONE &&
         got_further(process, watch->furthest))
         keep_in(watch, &watch->furthest, process);
-    if (usage->failure && (usage->use == USE_SOUGHT || usage->use == USE_ASKED))
+    if (usage->failure && (usage->use == USE_SOUGHT || usage->use == USE_ASKED ||
+                           (usage->lacking.count && process->conditions.known)))
         keep_in(watch, &watch->last_failed, process);
     if (process != watch->furthest && process != watch->last_failed)
         discard(process);
@@ -176,6 +177,7 @@ static void copy_usage(struct arena *arena, const struct usage *from, struct usa
     to->use = from->use;
     to->failure = from->failure;
     to->vendors_directory = copy_of(arena, from->vendors_directory);
+    to->lacking = copies_of(arena, &from->lacking);
     to->icd_files = copies_of(arena, &from->icd_files);
     to->nodes = copies_of(arena, &from->nodes);
     EACH(attempt, from->attempts)

@@ -67,6 +67,7 @@ void note_launcher(struct watched *process, const char *path);
 void note_script(struct watched *process);
 void note_sought(struct watched *process, const char *path, int error);
 void note_library(struct watched *process, const char *path);
+void note_lacking(struct watched *process, const char *function);
 void note_asking(struct watched *process, const char *library);
 void note_folder(struct watched *process, const char *path);
 void note_nodes(struct watched *process);

@@ -29,6 +29,9 @@ static const char *general_advice(const struct seen_call *call)
         {-11, "the log's first error says what this compiler rejects; that is for the program's "
               "authors, unless it is a file that is not installed"},
         {-14, "an earlier command failed as it ran; Oclgrind can check the kernels"},
+        {-33, "the device is not one of that context's, or the devices are of several platforms"},
+        {-36, "on NVIDIA's driver, an earlier kernel read or wrote out of bounds; Oclgrind can "
+              "check that"},
         {-34, "the program went on without a context, or mixes the objects of two"},
         {-38, "the program uses a buffer that it failed to make, or has released"},
         {-42, "its cached kernels are for another driver; empty the program's cache"},
@@ -114,6 +117,7 @@ static void explain_failure(const struct fault_case *fault, enum impact impact)
     const struct seen_call *call = fault->call;
     struct arena *arena = story->arena;
     struct breach breach = too_new_for(story, call->function, fault->device);
+    breach = breach.what ? breach : lack_of_sharing(story, call, fault->device);
     breach = breach.what ? breach : broken_limit(arena, call, fault->device);
     const char *error = error_text(arena, call->error);
     struct draft *draft;
@@ -133,6 +137,12 @@ static void explain_failure(const struct fault_case *fault, enum impact impact)
         draft = add_draft(story->consultation, F_APPLICATION_CALL_FAILS, impact,
                           "%s got %s from %s", fault->name, error, call_text(arena, call));
         add_arguments(draft, call);
+        const uint64_t *memory =
+            fault->device && (call->error == -4 || call->error == -5 || call->error == -6)
+                ? number_named(&fault->device->limits, "CL_DEVICE_GLOBAL_MEM_SIZE")
+                : NULL;
+        if (memory)
+            add_evidence(draft, "the device has %s of memory", size_text(arena, (double)*memory));
     }
     if (call->repeats)
         add_evidence(draft, "that happened %u more time%s", call->repeats, plural(call->repeats));
@@ -172,8 +182,9 @@ static bool explain_unfinished(const struct fault_case *fault)
                                            "try another version of the driver"
                                          : "the driver fails at this call, or was given a bad "
                                            "pointer; a backtrace from gdb tells which";
-    add_cause(fault, draft, died ? too_new_for(story, function, fault->device) : (struct breach){0},
-              advice);
+    struct breach breach = died ? too_new_for(story, function, fault->device) : (struct breach){0};
+    add_cause(fault, draft,
+              breach.what ? breach : lack_of_sharing(story, fault->call, fault->device), advice);
     return true;
 }
 

@@ -72,7 +72,7 @@ bool read_story(struct consultation *consultation, struct story *story)
     EACH(process, run->calls->processes)
         has_kernel |= kernels_launched(process) > 0;
     EACH(process, run->calls->processes)
-        if (has_kernel || process == story->subject)
+        if (has_kernel || process == story->subject || story->subject->forked_after_init)
             add_process(story, process);
     return true;
 }

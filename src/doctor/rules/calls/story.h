@@ -87,6 +87,8 @@ const char *first_error_in(struct arena *arena, const char *log);
 
 /* ---- versions.c ---- */
 
+struct breach lack_of_sharing(const struct story *story, const struct seen_call *call,
+                              const struct listed_device *device);
 struct breach too_new_for(const struct story *story, const char *function,
                           const struct listed_device *device);
 

@@ -1,5 +1,7 @@
-/* Functions that a device's version of OpenCL does not have. */
+/* Functions that a device's version of OpenCL, or its extensions, do not have. */
 #include "story.h"
+
+#include <string.h>
 
 static const struct {
     unsigned version;
@@ -72,4 +74,19 @@ struct breach too_new_for(const struct story *story, const char *function,
                                    props[feature].name, device->name);
     }
     return breach;
+}
+
+struct breach lack_of_sharing(const struct story *story, const struct seen_call *call,
+                              const struct listed_device *device)
+{
+    static const char extension[] = "cl_khr_gl_sharing";
+    const struct object *answers = answers_of(story, device);
+    if (!answers || has_extension(answers, extension) ||
+        !(strstr(call->function, "GL") || number_named(&call->arguments, "CL_GL_CONTEXT_KHR")) ||
+        strstr(call->function, "EGL"))
+        return (struct breach){0};
+    return (struct breach){arena_printf(story->arena, "it shares with OpenGL, and %s lacks %s",
+                                        device->name, extension),
+                           "switch sharing with OpenGL off in the program",
+                           {.extension = extension}};
 }

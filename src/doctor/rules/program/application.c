@@ -95,6 +95,10 @@ void compare_with_shell(struct consultation *consultation)
     enum opencl_use use = application->program.use;
     consultation->doubt = doubt_about(consultation->arena, application);
     add_target_checks(consultation);
+    if (check_lacking_functions(consultation)) {
+        consultation->closed_topics |= TOPIC_MACHINE;
+        return;
+    }
     if (application->run && (use == USE_NONE || use == USE_LOADED)) {
         note_never_tried(consultation);
         consultation->closed_topics |= TOPIC_MACHINE;

@@ -53,8 +53,9 @@ static bool check_clash(struct consultation *consultation, const struct applicat
     return true;
 }
 
+/* `story` may be NULL. */
 static void explain_own_failure(struct consultation *consultation,
-                                const struct application *application)
+                                const struct application *application, const struct story *story)
 {
     const struct program *program = &application->program;
     struct draft *draft = add_draft(
@@ -69,6 +70,9 @@ static void explain_own_failure(struct consultation *consultation,
         if (saw_all_calls(application->run->calls))
             add_evidence(draft, "none of its threads was in an OpenCL call");
         advise(draft, "run it under gdb; a backtrace shows whether the crash is in the driver");
+        if (story && story->kernels > story->finished_kernels)
+            add_evidence(
+                draft, "it had not waited for its last kernel, which may have gone out of bounds");
     }
     if (program->fork_failed) {
         add_evidence(draft, "it forked after the drivers had started, and that child failed");
@@ -122,5 +126,5 @@ void check_own_failure(struct consultation *consultation)
         check_start(consultation, application);
     else if ((program->failed || program->fork_failed) && application->run &&
              application->run->status && !application->untried && kernels_that_ran(consultation))
-        explain_own_failure(consultation, application);
+        explain_own_failure(consultation, application, has_story ? &story : NULL);
 }

@@ -1,4 +1,6 @@
 /* Rules about a program that finds no loader, or none of the drivers that it could load. */
+#include "../loader/loader.h"
+#include "../calls/story.h"
 #include "program.h"
 
 #include <string.h>
@@ -54,6 +56,38 @@ static void advise_link(struct consultation *consultation, struct draft *draft,
     if (own && usable_in(own))
         add_evidence(draft, "with that loader it would get %s",
                      outcome_text(arena, own, DEPTH_LIST));
+}
+
+bool check_lacking_functions(struct consultation *consultation)
+{
+    enum { LINKERS_STATUS = 127 };
+    const struct application *application = consultation->report->application;
+    const struct program *program = &application->program;
+    const struct command_run *run = application->run;
+    /* Under lazy binding, a function that is never called is not missed. */
+    if (!run || !program->lacking.count || !program->loader ||
+        !(run->status == LINKERS_STATUS ||
+          (program->use != USE_ASKED && (program->failed || run->said_topics.trouble))))
+        return false;
+    struct draft *draft =
+        add_draft(consultation, F_APPLICATION_OWN_LOADER, FATAL,
+                  "%s needs %s, and its libOpenCL is too old to have that",
+                  target_title(consultation->arena, application), program->lacking.items[0]);
+    add_evidence(draft, "it uses %s", loader_text(draft->arena, program));
+    add_evidence(draft, "that lacks %s", joined(draft->arena, &program->lacking, ", "));
+    quote_its_lines(application, draft);
+    const struct loader_facts *in_shell = &consultation->machine->registry.loader;
+    const struct loader_facts *other =
+        in_shell->path && strcmp(in_shell->path, program->loader) != 0
+            ? in_shell
+            : other_real_loader(consultation->machine);
+    advise(draft,
+           "install a newer loader, such as ocl-icd, or build the program for an older OpenCL");
+    if (other && program->source != SOURCE_SYSTEM) {
+        advise(draft, "have it use the system's loader, %s, if that is newer", other->path);
+        add_action(draft, preloading(consultation->machine, other));
+    }
+    return true;
 }
 
 void check_sought_loader(struct consultation *consultation)

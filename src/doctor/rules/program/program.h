@@ -11,6 +11,8 @@ void check_own_failure(struct consultation *consultation);
 /* The parts of compare_with_shell(). */
 void add_target_checks(struct consultation *consultation);
 void check_sought_loader(struct consultation *consultation);
+/* True if there is a finding. */
+bool check_lacking_functions(struct consultation *consultation);
 void check_architecture(struct consultation *consultation);
 void check_needs(struct consultation *consultation);
 void check_enclosed_drivers(struct consultation *consultation);
