@@ -195,6 +195,16 @@ class Questions(_Judging):
         )
         self.finds(self.program(script), "application-wants-gpu", "Empty has none")
 
+    def test_words_that_are_no_giving_up(self):
+        for script in (
+            "gpu(); print('device 0, fp16: not supported')",
+            "pyopencl.CommandQueue(pyopencl.Context(zeta.get_devices()));"
+            "print('QSV to OpenCL mapping not usable.'); sys.exit('/in.mp4: No such file')",
+        ):
+            with self.subTest(script):
+                self.assertEqual(self.problems(self.diagnose(*self.program(script), status=0)), [])
+        self.finds(self.program("gpu(); print('OpenCL: disabled')"), "application-uses-no-device")
+
     def test_a_type_that_is_not_there(self):
         self.finds(self.program("device(zeta, 2)"), "application-uses-no-device", "only for a CPU")
 

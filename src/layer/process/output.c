@@ -55,9 +55,9 @@ static bool is_worth_quoting(const char *line)
     static const char *const device[] = {"opencl", "device", "gpu", "platform",
                                          "driver", "cl_",    "ocl", NULL};
     static const char *const limits[] = {
-        "memory", "kernel", "image", "work group", "work-group", "workgroup", "double",
-        "fp64",   "fp16",   "build", "compil",     "context",    "extension", "cpu",
-        "vendor", "nvidia", "amd",   "intel",      "accelerat",  "hardware",  NULL};
+        "memory", "kernel", "image",  "work group", "work-group", "workgroup", "double", "fp64",
+        "fp16",   "build",  "compil", "context",    "extension",  "cpu",       "format", "vendor",
+        "nvidia", "amd",    "intel",  "accelerat",  "hardware",   NULL};
     if (!has_sought_loader && !layer.process)
         return line_has_any(line, opencl);
     return line_has_any(line, device) || names_a_function(line) ||
@@ -65,12 +65,12 @@ static bool is_worth_quoting(const char *line)
 }
 
 /* What went wrong between its first call and its first kernel, in whatever words. A traceback, and
- * a kernel's comments, start with no letter. */
+ * a kernel's comments, are indented or marked. */
 static bool is_a_complaint(const char *line)
 {
     static atomic_uint count;
-    return layer.process && !layer.has_launched && !strchr(" \t/*#", *line) &&
-           count < MOST_COMPLAINTS && tells_of_trouble(line) && ++count;
+    return layer.process && !layer.has_launched && !strchr(" \t*#", *line) && !strstr(line, "//") &&
+           !strstr(line, "/*") && count < MOST_COMPLAINTS && tells_of_trouble(line) && ++count;
 }
 
 static void end_line(struct stream *stream)

@@ -4,6 +4,7 @@
 #include "clinfo/said.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum { MOST_LINES = 20 };
 
@@ -65,6 +66,27 @@ static bool blames_a_call(const char *line)
            (tells_of_trouble(line) && (has_code || line_has_any(line, words)));
 }
 
+/* Such as "fp16: not supported", but not "OpenCL: disabled". */
+static bool lists_a_feature(const char *line)
+{
+    static const char *const values[] = {"not supported", "unsupported", "not available",
+                                         "unavailable", "disabled"};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        const char *value = find_ignoring_case(line, values[i]);
+        const char *after = value ? value + strlen(values[i]) : "";
+        const char *label = value;
+        while (label && label > line && strchr(" .:=", label[-1]))
+            label--;
+        if (!value || value - label < 2 || isalpha((unsigned char)after[*after == ' ']))
+            continue;
+        size_t end = (size_t)(label - line);
+        bool is_of_all = (end >= 6 && strncasecmp(label - 6, "opencl", 6) == 0) ||
+                         (end >= 3 && strncasecmp(label - 3, "gpu", 3) == 0);
+        return !is_of_all && strncasecmp(line, "opencl support", strlen("opencl support")) != 0;
+    }
+    return false;
+}
+
 /* A program whose kernels did not build may have printed them. */
 static bool has_failed_call(const struct calls *calls)
 {
@@ -78,19 +100,21 @@ void sum_up_words(struct command_run *run)
 {
     /* Narrower than trouble, as a list of a device's features has "no" and "error" too. */
     static const char *const giving_up[] = {
-        "not available", "unavailable", "disabled",      "disabling",    "no suitable",
-        "no usable",     "no valid",    "no compatible", "no supported", "no matching",
-        "insufficient",  "not enough",  "discard",       "falling back", "fall back",
-        "fallback",      "unsupported", "not support",   "unable to",    "failed",
-        "skipping",      "blacklist",   "cannot",        "could not",    "too old",
-        "out of",        "requires",    "is required",   "are required", "cpu instead",
-        "can't",         "couldn't",    "no opencl",     "switched off", NULL};
+        "not available", "unavailable",  "disabled",     "disabling",
+        "no suitable",   "no usable",    "no valid",     "no compatible",
+        "no supported",  "no matching",  "insufficient", "not enough",
+        "discard",       "falling back", "fall back",    "fallback",
+        "unsupported",   "not support",  "unable to",    "failed",
+        "skipping",      "blacklist",    "cannot",       "could not",
+        "too old",       "invalid",      "out of",       "requires",
+        "is required",   "are required", "cpu instead",  "can't",
+        "couldn't",      "no opencl",    "switched off", NULL};
     static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
                                              "specify",       "select a", NULL};
     struct said_topics topics = {0};
     EACH(line, run->said) {
         topics.trouble |= tells_of_trouble(*line);
-        topics.giving_up |= line_has_any(*line, giving_up);
+        topics.giving_up |= line_has_any(*line, giving_up) && !lists_a_feature(*line);
         topics.indecision |= line_has_any(*line, indecision);
         topics.failed_call |= blames_a_call(*line);
     }

@@ -99,7 +99,7 @@ static bool compiles(const struct object *device, unsigned version)
     const char *newest = text_of(device, P_CL_DEVICE_OPENCL_C_VERSION, "");
     size_t prefix = strlen("OpenCL C ");
     return strlen(newest) < prefix + 3 ||
-           (unsigned)((newest[prefix] - '0') << 4 | (newest[prefix + 2] - '0')) >= version;
+           (unsigned)((newest[prefix] - '0') * 16 + newest[prefix + 2] - '0') >= version;
 }
 
 struct breach cause_of_build(const struct story *story, const struct seen_call *call,

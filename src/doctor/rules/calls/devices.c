@@ -42,7 +42,8 @@ static void add_lacks(const struct story *story, struct draft *draft)
                          size_text(draft->arena, (double)memory),
                          size_text(draft->arena,
                                    (double)number_of(answers, P_CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0)));
-        if (!number_of(answers, P_CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, 1))
+        if (draft->impact == HARMLESS &&
+            !number_of(answers, P_CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, 1))
             add_evidence(draft, "%s has no double precision (cl_khr_fp64)", device->name);
         if (!number_of(answers, P_CL_DEVICE_IMAGE_SUPPORT, 1))
             add_evidence(draft, "%s has no images", device->name);
@@ -82,8 +83,10 @@ static void explain_disuse(const struct story *story, bool gave_up)
     } else if (story->failed && story->target->program.failed) {
         draft = add_draft(consultation, F_APPLICATION_FAILED, HARMLESS,
                           "%s failed and %s, although no OpenCL call failed", name, extent);
-        advise(draft, "see its own messages; it may have turned the device down over its last "
-                      "queries, or have failed over something else");
+        advise(draft, "see its own messages; %s",
+               story->has_queue ? "the cause may have nothing to do with OpenCL"
+                                : "it may have turned the device down over its last "
+                                  "queries, or have failed over something else");
     } else {
         draft =
             add_draft(consultation, F_APPLICATION_USES_NO_DEVICE, HARMLESS, "%s %s", name, extent);

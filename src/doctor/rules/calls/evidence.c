@@ -31,8 +31,9 @@ const char *error_text(struct arena *arena, int error)
     return error ? arena_printf(arena, "%s (%d)", opencl_error_name(error), error) : "NULL";
 }
 
-/* The last ones that tell of trouble, as a program gives its reason before it gives up; or else its
- * very last. Of its other complaints the first is the likeliest cause, and the last sums up. */
+/* The last ones that tell of trouble, as a program gives its reason before it gives up; or else, if
+ * it failed, its very last. Of its other complaints the first is the likeliest cause, and the last
+ * sums up. */
 void quote_its_lines(const struct application *target, struct draft *draft)
 {
     enum { MOST_LINES = 5, MOST_PLAIN_LINES = 2, FIRST_COMPLAINTS = 2 };
@@ -43,8 +44,8 @@ void quote_its_lines(const struct application *target, struct draft *draft)
         bool adds_nothing = starts_with(*line, "File \"") || starts_with(*line, "raise ");
         EACH(known, draft->finding.evidence)
             adds_nothing |= ends_with(*known, *line);
-        if (!adds_nothing &&
-            (tells_of_trouble(*line) || names_a_function(*line) || !run->said_topics.trouble))
+        if (!adds_nothing && (tells_of_trouble(*line) || names_a_function(*line) ||
+                              (run->status && !run->said_topics.trouble)))
             LIST_ADD(draft->arena, lines, *line);
     }
     EACH(line, lines)

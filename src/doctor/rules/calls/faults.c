@@ -147,6 +147,11 @@ static void explain_failure(const struct fault_case *fault, enum impact impact)
     if (call->repeats)
         add_evidence(draft, "that happened %u more time%s", call->repeats, plural(call->repeats));
     add_cause(fault, draft, breach, general_advice(call));
+    const uint64_t *devices = number_named(&call->arguments, "num_devices");
+    const struct seen_device *best = best_device(story);
+    if (strcmp(call->function, "clCreateContext") == 0 && devices && *devices > 1 && best &&
+        !draft->finding.actions.count && offer_device(story, draft, best->name))
+        advise(draft, "%s; or show it only %s", draft->finding.advice, best->name);
 }
 
 static bool explain_unfinished(const struct fault_case *fault)
@@ -222,7 +227,10 @@ static bool weigh_passed_failure(const struct story *story, const struct seen_ca
 static const struct seen_call *decisive_failure(const struct fault_case *fault, enum impact *impact)
 {
     const struct story *story = fault->story;
-    *impact = story->finished_kernels && !story->failed ? DOUBTFUL : FATAL;
+    *impact =
+        story->finished_kernels && !story->failed && !story->target->run->said_topics.failed_call
+            ? DOUBTFUL
+            : FATAL;
     EACH(call, fault->process->failures)
         if (can_matter(fault, call) && !call->recovered && !call->kernels_followed)
             return call;

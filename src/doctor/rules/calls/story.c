@@ -96,8 +96,9 @@ const struct seen_device *best_device(const struct story *story)
 bool gives_up(const struct story *story)
 {
     const struct said_topics *topics = &story->target->run->said_topics;
-    /* One that has made a queue has taken a device, whatever it says of the others. */
-    return (story->failed && topics->trouble) || (!story->has_queue && topics->giving_up);
+    /* One that has made a queue has taken a device, and may have failed over anything. */
+    return story->has_queue ? story->failed && topics->giving_up
+                            : topics->giving_up || (story->failed && topics->trouble);
 }
 
 bool only_lists(const struct story *story, const struct process_calls *process)
