@@ -112,7 +112,7 @@ struct breach cause_of_build(const struct story *story, const struct seen_call *
     const char *standard = strstr(call->build_options, option);
     standard = standard ? standard + strlen(option) : "";
     if (answers && matches_pattern("[1-9].[0-9]*", standard)) {
-        unsigned version = (unsigned)((standard[0] - '0') << 4 | (standard[2] - '0'));
+        unsigned version = (unsigned)((standard[0] - '0') * 16 + standard[2] - '0');
         if (!compiles(answers, version))
             return (struct breach){
                 arena_printf(arena, "it asks for OpenCL C %.3s, and %s has %s", standard, name,
