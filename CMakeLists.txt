@@ -102,8 +102,6 @@ target_compile_definitions(clinfo-core PRIVATE
   CL_TARGET_OPENCL_VERSION=120
   CLINFO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clinfo-core PUBLIC json-c)
-# The single files have a size limit, and zig takes a plain -Oz for -Os.
-target_compile_options(clinfo-core PRIVATE "$<$<CONFIG:Dist>:SHELL:-Xclang -Oz>")
 if(WIN32)
   target_compile_definitions(clinfo-core PUBLIC WIN32_LEAN_AND_MEAN)
   target_link_libraries(clinfo-core PUBLIC advapi32 cfgmgr32 setupapi shell32)

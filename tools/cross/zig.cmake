@@ -30,13 +30,17 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 set(CMAKE_C_COMPILER_ID_FLAGS_ALWAYS -c)
 
 # With no debugging information and no assertions, no path enters the file.
-set(CMAKE_C_FLAGS_DIST "-Os -g0 -DNDEBUG -ffunction-sections -fdata-sections" CACHE STRING "")
+set(flags "-g0 -DNDEBUG -ffunction-sections -fdata-sections")
+# The files have a size limit, and zig takes a plain -Oz for -Os.
+string(APPEND flags " -Os -Xclang -Oz -Xclang -fmerge-functions")
+set(CMAKE_C_FLAGS_DIST ${flags} CACHE STRING "")
 set(link "-O2 -s")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # It runs as root for --fix, so it is hardened as Debian's build is. A static musl has no dlopen.
   set(CMAKE_C_FLAGS_INIT "-fPIC -fstack-protector-strong")
   # Nothing unwinds through this program, and the tables would be a twelfth of the file.
   string(APPEND CMAKE_C_FLAGS_INIT " -fno-unwind-tables -fno-asynchronous-unwind-tables")
+  string(APPEND CMAKE_C_FLAGS_INIT " -fvisibility=hidden -mllvm -enable-machine-outliner")
   set(CMAKE_EXE_LINKER_FLAGS_INIT "-pie -dynamic")
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Darwin)

@@ -28,13 +28,13 @@ enum field_kind {
 
 struct field {
     const char *key;
-    size_t offset;
-    enum field_kind kind;
-    bool optional; /* a number or a name that is left out when it is zero */
-    bool always;   /* it is written even when it is false or empty */
     const struct shape *shape;
     const char *const *names;
-    size_t count; /* of the names, or the most items that a file may have in the list */
+    unsigned offset : 16;
+    enum field_kind kind : 8;
+    bool optional : 1; /* a number or a name that is left out when it is zero */
+    bool always : 1;   /* it is written even when it is false or empty */
+    unsigned count;    /* of the names, or the most items that a file may have in the list */
 };
 
 struct shape {
@@ -49,7 +49,7 @@ struct shape {
     const struct shape name = {#name, sizeof(STRUCT), name##_fields, COUNT_OF(name##_fields)}
 
 /* clang-format off */
-#define FIELD(key, member, ...) {key, offsetof(STRUCT, member), __VA_ARGS__}
+#define FIELD(key, member, ...) {key, .offset = offsetof(STRUCT, member), __VA_ARGS__}
 /* clang-format on */
 #define TEXT_FIELD(key, member) FIELD(key, member, .kind = FIELD_TEXT) /* reads as "" if absent */
 #define MAYBE_TEXT_FIELD(key, member)                                                              \

@@ -85,12 +85,20 @@ static size_t *keep_size(struct call *call, size_t *given)
 /* NOLINTEND(performance-no-int-to-ptr) */
 #undef FUNCTION
 
-static void *const entries[FUNCTION_COUNT][MOST_LIBRARIES] = {
+/* A table of these would be three times the size, with a relocation for each. */
+static void *entry_at(enum function_id function, ptrdiff_t place)
+{
+    switch (function) {
 #define FUNCTION(result, name, ...) \
-    [F_##name] = {enter_0_##name, enter_1_##name, enter_2_##name, enter_3_##name},
+    case F_##name: \
+        return place == 0 ? enter_0_##name : place == 1 ? enter_1_##name \
+             : place == 2 ? enter_2_##name : enter_3_##name;
 #include "clinfo/opencl_functions.def"
 #undef FUNCTION
-};
+    default:
+        return NULL;
+    }
+}
 
 const struct function functions[FUNCTION_COUNT] = {
 #define FUNCTION(result, name, ...) \
@@ -120,5 +128,5 @@ void *entry_for(struct library *library, enum function_id function, void *addres
     /* A loader may load its drivers in any call that needs no object. */
     bool is_needed =
         layer.records || choosing_function(function) || function == F_clGetExtensionFunctionAddress;
-    return is_needed ? entries[function][library - layer.libraries] : address;
+    return is_needed ? entry_at(function, library - layer.libraries) : address;
 }
