@@ -291,6 +291,7 @@ enum module_state {
     MODULE_NOT_LOADED,
     MODULE_FOR_OTHER_KERNEL,
     MODULE_ABSENT,
+    MODULE_TOO_OLD, /* no module of this kernel lists the GPU's id */
     MODULE_STATE_COUNT
 };
 

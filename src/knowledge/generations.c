@@ -142,15 +142,13 @@ unsigned intel_year_of(unsigned pci_device)
 
 unsigned first_rocm_for(unsigned kfd_target)
 {
+    /* The release whose libraries were first built for it. */
     static const struct {
         unsigned first;
         unsigned last;
         unsigned release;
-    } targets[] = {{90400, 90499, 600},
-                   {90500, 90599, 700},
-                   {110000, 110499, 504},
-                   {110500, 110599, 602},
-                   {120000, 120499, 603}};
+    } targets[] = {
+        {90400, 90499, 600}, {90500, 90599, 700}, {110000, 110499, 504}, {110500, 120499, 603}};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (kfd_target >= targets[i].first && kfd_target <= targets[i].last)
             return targets[i].release;

@@ -38,8 +38,34 @@ class Machines(DoctorTest):
     def test_beignet_where_the_index_has_it(self):
         self.pci_gpu("intel", "i915", device=HASWELL)
         self.offer(beignet_opencl_icd="1.3.2", pocl_opencl_icd="1.1")
-        also = ["driver-not-installed"]
-        self.finds("gpu-unsupported", "note", "apt install beignet-opencl-icd", also=also)
+        self.finds("gpu-unsupported", says="apt install beignet-opencl-icd")
+        self.add("cpu", CPU)
+        self.finds("gpu-unsupported", "note", "apt install beignet-opencl-icd")
+
+    def test_a_driver_whose_gpu_is_turned_off_beside_a_card(self):
+        self.add_neo()
+        self.add_nvidia("")
+        self.finds("driver-without-hardware", "note", ["no Intel GPU", "firmware settings"])
+
+    def test_the_kernel_s_refusal_counts_beside_the_table_s(self):
+        self.add("amdocl64", NO_DEVICES + RADEON, "opt/rocm-5.4.3/lib/libamdocl64.so")
+        self.install("opt/rocm-5.4.3/lib/libamd_comgr.so.2", "")
+        self.pci_gpu("amd", "amdgpu", "dri/renderD128 kfd", device=0x67DF)
+        line = "kfd kfd: amdgpu: skipped device 1002:67df, PCI rejects atomics"
+        self.write("dev/kmsg", f"6,1,1,-;{line}\n")
+        self.finds("pcie-setup-rejected", says=line, also=["gpu-unsupported"])
+
+    def test_a_rusticl_that_is_installed_is_not_to_be_installed(self):
+        self.add("rusticl", NO_DEVICES + RADEON, "usr/lib/libRusticlOpenCL.so.1")
+        self.board_gpu("brcm,2712-v3d", "v3d", "dri/renderD128")
+        self.assertEqual(self.finds("gpu-not-served", says="built without v3d"), [])
+        (self.root / "dev/dri/renderD128").unlink()
+        self.finds("device-node-missing")
+
+    def test_a_part_that_lies_deeper_in_a_driver_s_own_folder(self):
+        self.add("acme", "on clGetDeviceIDs loads libpart.so\n" + CPU, "src/build/libacme.so")
+        self.install("src/build/devices/cpu/libpart.so", "")
+        self.mends("library-dependency-missing", ["Sound CPU"], says="src/build/devices/cpu")
 
     def test_what_mesa_says_is_the_one_cause(self):
         said = "on clGetDeviceIDs stderr Libclc failed to load. Please make sure it is installed\n"

@@ -52,6 +52,24 @@ class Modules(DoctorTest):
         self.make_directory("sys/module/i915")
         self.finds("kernel-driver-missing", says=["i915 is loaded", "newer kernel"])
 
+    def test_a_kernel_that_is_older_than_the_gpu(self):
+        self.add_neo()
+        self.pci_gpu("intel", "", "", device=METEOR_LAKE)
+        self.kernels("kernel/drivers/gpu/drm/i915/i915.ko:\n")
+        aliases = "alias pci:v00008086d*sv*sd*bc04sc03i00* snd_hda_intel\n"
+        aliases += "alias pci:v00008086d0000{}sv*sd*bc03sc*i* i915\n"
+        self.write("lib/modules/6.8.0/modules.alias", aliases.format("3E92"))
+        self.assertEqual(self.finds("kernel-driver-missing", says="newer kernel"), [])
+        self.write("lib/modules/6.8.0/modules.alias", aliases.format("7D55"))
+        self.finds("kernel-driver-missing", says="sudo modprobe i915")
+
+    def test_a_compute_module_that_nothing_loads(self):
+        self.add_nvidia(nodes="nvidiactl")
+        commands = self.finds("kernel-driver-missing", says="modules-load.d")
+        self.assertEqual(commands, ["sudo modprobe nvidia_uvm"])
+        self.write("etc/os-release", "ID=nixos\n")
+        self.finds("kernel-driver-missing", says="boot.kernelModules")
+
     def test_nvidia_s_gpu_with_nothing_installed_is_one_finding(self):
         self.write("etc/os-release", "ID=ubuntu\n")
         self.kernels(OTHERS)

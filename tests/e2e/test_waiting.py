@@ -76,6 +76,12 @@ class KnownHangs(MachineTest):
             [(icd, limit) for icd, _, limit in self.failures()], [("faulty.icd", 4000)]
         )
 
+    def test_the_wait_that_is_told_is_the_whole_one(self):
+        self.add("hangs", "on clGetDeviceIDs hang\n" + CPU)
+        self.add("sound", CPU)
+        said = self.clinfo("-l", "--timeout", "3", status=None).err
+        self.assertIn("clGetDeviceIDs timed out after 3 s", said)
+
     def test_the_only_suspect_of_a_hang_at_load_gets_a_short_wait(self):
         self.add("faulty", f"on load hang\n{CPU}")
         screen = self.in_terminal("--timeout", "2.5")[1]

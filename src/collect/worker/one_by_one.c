@@ -34,10 +34,12 @@ void look_for_culprit(const trial_list *trials, const struct failure *known,
         trial->expects_busy_loop = hung && known->still_busy;
     }
     run_trials(trials->items, trials->count, isolation);
+    /* ocl-icd lists the devices while it lists two platforms, so that is the same hang. */
     EACH(trial, *trials)
         EACH(failure, trial->report->failures)
             if (hung && failure->kind == FAILURE_TIMEOUT &&
-                failure->place.item == known->place.item)
+                (failure->place.item == known->place.item ||
+                 (failure->place.item == P_DEVICE_COUNT && known->place.item == P_PLATFORM_COUNT)))
                 failure->code = known->code;
 }
 

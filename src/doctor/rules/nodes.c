@@ -121,7 +121,7 @@ static struct draft *explain_missing_node(struct consultation *consultation, con
             add_draft(consultation, loaded ? F_DEVICE_NODE_MISSING : F_KERNEL_DRIVER_MISSING, FATAL,
                       loaded ? "NVIDIA's device node was not created"
                              : "NVIDIA's compute module, nvidia_uvm, is not loaded");
-        if (loaded || !explain_gone_modules(consultation, draft)) {
+        if (loaded) {
             advise(draft, "load the modules and create their nodes; with the nvidia-modprobe "
                           "program installed, the driver does so by itself");
             remedy_as_root(draft, "modprobe nvidia_uvm");
@@ -130,6 +130,13 @@ static struct draft *explain_missing_node(struct consultation *consultation, con
                                                        !name[strspn(name, "nvidia0123456789")]
                                                    ? name + strlen("nvidia")
                                                    : "0"));
+        } else if (!explain_gone_modules(consultation, draft)) {
+            /* A driver that had nvidia-modprobe would have loaded the module itself. */
+            advise(draft, "load it, and name it in %s so that each boot does",
+                   distribution_of(&consultation->machine->system) == NIXOS
+                       ? "boot.kernelModules"
+                       : "a file in /etc/modules-load.d");
+            remedy_as_root(draft, "modprobe nvidia_uvm");
         }
     } else if (gpu) {
         draft = add_draft(consultation, F_DEVICE_NODE_MISSING, FATAL,

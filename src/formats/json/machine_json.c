@@ -85,7 +85,7 @@ SHAPE(layer_shape, OBJECT_FIELD("file", file, icd_shape),
 #undef STRUCT
 
 static const char *const module_states[MODULE_STATE_COUNT] = {
-    "unknown", "loaded", "turned-off", "not-loaded", "for-other-kernel", "absent"};
+    "unknown", "loaded", "turned-off", "not-loaded", "for-other-kernel", "absent", "too-old"};
 
 #define STRUCT struct gpu
 SHAPE(gpu_shape, NAME_FIELD("vendor", vendor, gpu_vendor_names), TEXT_FIELD("name", name),

@@ -81,6 +81,20 @@ static enum module_state state_on_disk(const char *own, const string_list *index
     return MODULE_ABSENT;
 }
 
+/* A module lists each id that it takes, or takes all of its maker's in the display class. */
+static bool is_unknown_to_kernel(const struct host *host, const char *index, const struct gpu *gpu)
+{
+    struct arena scratch = {0};
+    const char *path = arena_printf(&scratch, "%s/modules.alias", directory_of(host->arena, index));
+    const char *text = read_regular_file(&scratch, path, LARGEST_INDEX, NULL);
+    const char *maker = arena_printf(&scratch, "pci:v%08Xd", gpu_makers[gpu->vendor].pci_vendor);
+    bool is_unknown = text && strstr(text, maker) &&
+                      !strstr(text, arena_printf(&scratch, "%s%08X", maker, gpu->pci_device)) &&
+                      !strstr(text, arena_printf(&scratch, "%s*sv*sd*bc03", maker));
+    arena_free(&scratch);
+    return is_unknown;
+}
+
 /* The variable has four bytes of attributes before its value. */
 static bool has_secure_boot(const struct host *host)
 {
@@ -107,6 +121,9 @@ void survey_modules(const struct host *host, struct machine *machine)
             continue;
         bool is_loaded = path_exists(host_path(host, arena_printf(arena, "/sys/module/%s", name)));
         gpu->module_state = is_loaded ? MODULE_LOADED : state_on_disk(own, &indexes, name);
+        if (gpu->module_state < MODULE_FOR_OTHER_KERNEL && gpu->vendor != GPU_NVIDIA &&
+            is_unknown_to_kernel(host, own, gpu))
+            gpu->module_state = MODULE_TOO_OLD;
         if (gpu->module_state < MODULE_FOR_OTHER_KERNEL &&
             (gpu->module_turned_off_in = place_that_turns_off(host, name, is_loaded)))
             gpu->module_state = MODULE_TURNED_OFF;

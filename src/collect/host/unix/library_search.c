@@ -40,13 +40,17 @@ const char *find_near(struct host *host, const char *driver, const char *name)
     return first_with(host->arena, &folders, name);
 }
 
-/* A vendor's whole tree, such as /opt/intel, the shallowest folders first. */
+/* A vendor's whole tree, such as /opt/intel, or what is below a driver that is outside the
+ * system's folders, as in a build tree. The shallowest folders come first. */
 static void add_tree_of(struct host *host, string_list *folders, const char *driver)
 {
     struct arena *arena = host->arena;
     const char *top = host_path(host, "/opt/");
     driver = real_path(arena, driver);
     const char *end = starts_with(driver, top) ? strchr(driver + strlen(top), '/') : NULL;
+    if (!end && !starts_with(driver, host_path(host, "/usr/")) &&
+        !starts_with(driver, host_path(host, "/lib")) && starts_with(driver, host->root))
+        end = strrchr(driver, '/');
     if (!end)
         return;
     size_t next = folders->count;

@@ -69,6 +69,9 @@ const char *foreign_crash_site(const struct driver_case *driver, const struct ou
 void offer_setting_aside(struct consultation *consultation, struct draft *draft,
                          const struct driver_case *driver);
 
+/* no_device.c: how to get a GPU that the machine does not show; or NULL. */
+const char *way_to_a_gpu(const struct system_facts *system, enum gpu_vendor wanted);
+
 /* compiler.c */
 struct draft *explain_named_file(struct consultation *consultation, const struct outcome *outcome);
 

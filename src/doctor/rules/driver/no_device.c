@@ -48,7 +48,7 @@ static void explain_idle(struct consultation *consultation, struct driver_case *
     add_case_evidence(consultation, draft, driver);
 }
 
-static const char *way_to_a_gpu(const struct system_facts *system, enum gpu_vendor wanted)
+const char *way_to_a_gpu(const struct system_facts *system, enum gpu_vendor wanted)
 {
     if (system->wsl)
         return "for a GPU of Intel's or AMD's through WSL, install its maker's runtime here";

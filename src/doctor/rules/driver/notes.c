@@ -11,23 +11,32 @@ static bool is_idle(const struct driver_case *driver)
 
 static void note_idle_drivers(struct consultation *consultation)
 {
+    const struct machine *machine = consultation->machine;
     string_list names = {0};
+    enum gpu_vendor wanted = GPU_NONE;
     EACH(driver, consultation->drivers) {
         const struct driver_family *family = &families[driver->family];
-        bool may_have_gpu = family->vendor ? gpus_of(consultation->machine, family->vendor)
-                                           : consultation->unserved;
+        bool may_have_gpu =
+            family->vendor ? gpus_of(machine, family->vendor) : consultation->unserved;
         bool may_be_enabled = driver->family == FAMILY_RUSTICL &&
                               find_draft(consultation, F_RUSTICL_NOT_ENABLED, NULL);
-        if (is_idle(driver) && family->needs_gpu && !may_have_gpu && !may_be_enabled)
-            LIST_ADD(consultation->arena, names, last_part(driver_title(driver)));
+        if (!is_idle(driver) || !family->needs_gpu || may_have_gpu || may_be_enabled)
+            continue;
+        LIST_ADD(consultation->arena, names, last_part(driver_title(driver)));
+        wanted = family->vendor ? family->vendor : wanted;
     }
-    if (names.count)
-        add_draft(consultation, F_DRIVER_WITHOUT_HARDWARE, HARMLESS,
-                  "these drivers offer no device here, which does no harm%s: %s",
-                  consultation->report->application
-                      ? " unless the program gives up at an empty platform"
-                      : "",
-                  joined(consultation->arena, &names, ", "));
+    if (!names.count)
+        return;
+    struct draft *draft = add_draft(consultation, F_DRIVER_WITHOUT_HARDWARE, HARMLESS,
+                                    "these drivers offer no device here, which does no harm%s: %s",
+                                    consultation->report->application
+                                        ? " unless the program gives up at an empty platform"
+                                        : "",
+                                    joined(consultation->arena, &names, ", "));
+    /* Whoever installed a maker's driver may be missing a GPU that the firmware hides. */
+    if (wanted && machine->gpus.count && machine->system.shows_hardware && !machine->system.wsl)
+        advise(draft, "the machine shows no %s GPU; %s", gpu_makers[wanted].name,
+               way_to_a_gpu(&machine->system, wanted));
 }
 
 static void note_failing_null_calls(struct consultation *consultation)

@@ -108,8 +108,12 @@ static struct draft *check_kept_for_guests(struct consultation *consultation, co
 /* A node that is closed is a cause of its own; one that is missing follows from the log's. */
 static void check_kernel_side(struct consultation *consultation, const struct gpu *gpu)
 {
+    struct draft *logged = explain_from_kernel_log(consultation, gpu);
     struct draft *draft = explain_misfit(consultation, gpu);
-    draft = draft ? draft : explain_from_kernel_log(consultation, gpu);
+    /* No other release of the driver mends the slot, so that is a cause beside the misfit. */
+    if (draft && logged)
+        logged->dropped = logged->id != F_PCIE_SETUP_REJECTED;
+    draft = draft ? draft : logged;
     draft = draft ? draft : explain_unbound(consultation, gpu);
     EACH(node, gpu->nodes) {
         if (node->fault.code == FAULT_DENIED || (node->fault.code && !draft))

@@ -224,9 +224,10 @@ struct draft *explain_left_out(struct consultation *consultation, const struct g
     if (!gpu->vendor || (!generation->makers_gap && has_runtime_to_advise(gpu)))
         return NULL;
     struct pairing best = best_pairing(consultation, gpu);
-    const struct driver_case *mesa = installed(consultation, FAMILY_RUSTICL);
+    /* Once the alternative is installed, the question is why that fails. */
     if (best.fit >= UNKNOWN_RELEASE ||
-        (generation->makers_gap && mesa && is_failing(mesa) && rusticl_driver_for(gpu)))
+        (generation->makers_gap && installed(consultation, FAMILY_RUSTICL) &&
+         rusticl_driver_for(gpu)))
         return NULL;
     struct draft *draft =
         generation->makers_gap
@@ -241,6 +242,7 @@ struct draft *explain_left_out(struct consultation *consultation, const struct g
         package_to_install(consultation, &packages[SOFTWARE_BEIGNET])) {
         advise(draft, "install Beignet, which this distribution still has; or use PoCL on the CPU");
         advise_package(consultation, draft, &packages[SOFTWARE_BEIGNET]);
+        draft->impact = consultation->usable ? HARMLESS : FATAL;
     } else {
         advise_runtime(consultation, draft, gpu);
     }

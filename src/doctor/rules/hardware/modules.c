@@ -19,7 +19,9 @@ static void advise_on_absence(const struct consultation *consultation, struct dr
 {
     const struct system_facts *system = &consultation->machine->system;
     add_evidence(draft, "the running kernel is %s", system->kernel);
-    if (gpu->vendor != GPU_NVIDIA)
+    if (gpu->module_state == MODULE_TOO_OLD)
+        advise(draft, "install a newer kernel and firmware package, and reboot");
+    else if (gpu->vendor != GPU_NVIDIA)
         advise(draft,
                "install a kernel that has %s, or this one's extra modules (on Ubuntu, "
                "linux-modules-extra-%s), and reboot",
@@ -40,7 +42,8 @@ static const char *summary_of(struct arena *arena, enum module_state state, cons
         [MODULE_TURNED_OFF] = "is turned off",
         [MODULE_NOT_LOADED] = "is installed, and is not loaded",
         [MODULE_FOR_OTHER_KERNEL] = "is installed only for another kernel",
-        [MODULE_ABSENT] = "is not installed"};
+        [MODULE_ABSENT] = "is not installed",
+        [MODULE_TOO_OLD] = "of this kernel does not list its id"};
     return state ? arena_printf(arena, "no kernel driver has the GPU: the module %s %s", module,
                                 reasons[state])
                  : "no kernel driver has taken the GPU";

@@ -73,6 +73,12 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     /* What is installed may be one that is no longer made, such as Beignet. */
     if (best && families[best->family].vendor && !installed(consultation, best->family))
         advise_runtime(consultation, draft, gpu);
+    if (best && best->rusticl && draft->lacks_cause && installed(consultation, FAMILY_RUSTICL))
+        advise(draft,
+               "this Mesa may be too old for the GPU, or built without %s for rusticl: install or "
+               "build one that has it, and set RUSTICL_ENABLE=%s; to ask for help, attach the "
+               "output of clinfo --report",
+               best->rusticl, best->rusticl);
     draft->is_guess = true;
 }
 
