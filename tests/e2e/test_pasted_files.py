@@ -65,6 +65,11 @@ class Machines(_Files):
             (("a.txt", "b.txt", "c.txt"), "{}:"),
             (("1,0", "1,1", "1,2"), "[{}]<stdout>:"),
             (("pod/a/main", "pod/b/main", "pod/c/main"), "[{}] "),
+            (("out/a.txt", "out/b.txt", "out/c.txt"), "{}:"),
+            (("ash", "birch", "cedar"), "[{}] out: "),
+            (("ash.lab", "birch.lab", "cedar.lab"), "{:9} "),
+            (("n1", "n2", "n3"), "2026-01-02T10:11:12Z {}: "),
+            (("n1", "n2", "n3"), "Jan 02 10:11:12 {} clinfo[7]: "),
         ):
             texts = dict(zip(names, (OLD, FASTER, AMD)))
             path = self.write("all", "$ pdsh -a clinfo\n" + interleaved(texts, prefix))
@@ -105,6 +110,36 @@ class Machines(_Files):
                 self.clinfo("--compare", self.write("all", dumps + "srun: job 7 queued\n"))
                 result = self.clinfo("--compare", self.write("all", f"{dumps}{line}\n"), status=1)
                 self.assertIn(f"({lost})", result.err)
+
+    def test_a_heading_names_the_lines_below_it(self):
+        for good, bad in (
+            ("{} | CHANGED | rc=0 >>\n", 'cedar | UNREACHABLE! => {\n    "changed": false\n}\n'),
+            ("{} | SUCCESS | rc=0 >>\n", "cedar | FAILED | rc=127 >>\nsh: 1: clinfo: not found\n"),
+            ("[1] 10:11:12 [SUCCESS] {}\n", "[3] 10:11:14 [FAILURE] cedar Timed out\n"),
+        ):
+            with self.subTest(bad):
+                dumps = good.format("ash") + OLD + good.format("birch") + OLD
+                self.assertIn("ash,birch", self.clinfo("--compare", self.write("all", dumps)).out)
+                result = self.clinfo("--compare", self.write("all", bad + dumps), status=1)
+                self.assertRegex(result.out, "(?s)3 machines.*cedar: no device")
+
+    def test_a_machine_that_failed_among_runs_with_no_names(self):
+        for line in (
+            "ssh: connect to host cedar port 22: No route to host",
+            "ssh: Could not resolve hostname cedar: Name or service not known",
+            "clush: cedar: exited with exit code 255",
+            "bash: line 1: clinfo: command not found",
+        ):
+            with self.subTest(line):
+                path = self.write("all", f"== ash\n{OLD}== birch\n{OLD}== cedar\n{line}\n")
+                self.assertIn("3 machines", self.clinfo("--compare", path, status=1).out)
+                self.assertEqual(self.clinfo("--from", path, "-l").out, self.read(OLD, "-l").out)
+
+    def test_a_log_s_times_name_no_machine(self):
+        lines = (OLD + OLD).splitlines(True)
+        days = ["Mon"] * (len(lines) // 2) + ["Tue"] * len(lines)
+        log = "".join(f"{days[n]} 10:11:{n:03} job {line}" for n, line in enumerate(lines))
+        self.assertEqual(self.read(log, "--raw").out, self.read(OLD, "--raw").out)
 
 
 class Runs(_Files):

@@ -1,4 +1,5 @@
-/* Sorts out the lines that pdsh, clush and `srun -l` interleave behind "node1: " or "0: ". */
+/* Sorts out the lines that pdsh, clush and `srun -l` interleave behind "node1: " or "0: ", and
+ * those that Ansible and pssh put below a heading. */
 #ifndef CLINFO_PASTE_MACHINES_H
 #define CLINFO_PASTE_MACHINES_H
 
@@ -12,7 +13,7 @@ struct machine_text {
 };
 typedef LIST(struct machine_text *) machine_texts;
 
-/* Empty unless several machines have printed. Else the first is the one with no name, and there
+/* Empty unless it tells of several machines. Else the first is the one with no name, and there
  * are more than MAX_RUNS others only if the text is past that limit. */
 machine_texts split_by_machine(struct arena *arena, const label_index *labels, const char *text);
 
