@@ -135,6 +135,9 @@ static bool is_found(struct arena *arena, const struct term *term, const struct 
         return is_member(arena, term, object, id);
     const char *actual = raw_text(arena, object, id);
     bool respaced = answer_of(object, id)->respaced;
+    /* A slip in case or spacing must not let the device through. */
+    if (term->op == OP_UNEQUAL)
+        return equal_ignoring_case(single_spaced(arena, actual), single_spaced(arena, term->text));
     if (term->op < OP_CONTAINS)
         return respaced ? same_but_for_spaces(actual, term->text) : same_text(actual, term->text);
     return respaced

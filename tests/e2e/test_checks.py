@@ -52,6 +52,8 @@ class Conditions(MachineTest):
                 "cl_khr_fp6",
                 "name=Mali",
                 "name!='Mali-T628'",
+                "name!='Mali-T628 '",
+                "vendor!=arm",
                 "name!~MALI",
                 "type=gpu | type=cpu, name!~mali",
                 "type=cpu, name~x | type=gpu",
