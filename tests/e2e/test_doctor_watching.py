@@ -273,6 +273,8 @@ class Kernels(_Watching):
     def test_no_problems_found_means_that_a_kernel_ran(self):
         self.add("zephyr", ZEPHYR + "[device 0]\nCL_DEVICE_COMPILER_AVAILABLE = 0\n")
         self.finds("kernel-not-run", "warning")
+        self.add("zephyr", ZEPHYR + "[copy of device]\nCL_DEVICE_AVAILABLE = 0\n")
+        self.assertEqual(self.clinfo("--doctor", "--json").json["health"], "unknown")
         self.add("zephyr", ZEPHYR)
         self.assertIn("No problems found", self.clinfo("--doctor").out)
         plain = self.clinfo("--json").out.encode()

@@ -63,7 +63,7 @@ void check_kernels_ran(struct consultation *consultation)
         return;
     struct draft *draft = NULL;
     EACH(device, consultation->now.devices) {
-        if (!device->usable || device->kernel_state != KERNEL_NOT_RUN)
+        if (device->kernel_state != KERNEL_NOT_RUN)
             continue;
         if (!draft)
             draft = add_draft(consultation, F_KERNEL_NOT_RUN,
@@ -72,7 +72,9 @@ void check_kernels_ran(struct consultation *consultation)
         if (draft->finding.evidence.count < MOST_NAMED)
             add_evidence(draft, "device %u:%u, %s: %s", device->platform, device->number,
                          device->name,
-                         *device->kernel_remark ? device->kernel_remark : "not tried");
+                         *device->kernel_remark ? device->kernel_remark
+                         : device->usable       ? "not tried"
+                                                : "it is not available");
         advise(draft, "try it with a program that is made for it, when it is free");
         if (!consultation->doubt && kernels_that_ran(consultation))
             consultation->doubt = arena_printf(draft->arena, "no kernel was run on device %u:%u",
