@@ -63,6 +63,12 @@ class Contents(_Posts):
         )
         self.assertIn(self.clinfo("--redact").out, text)
 
+    def test_harmless_notes_come_after_the_devices(self):
+        self.add("odroid", ODROID)
+        self.add("cpu", CPU)
+        self.env["OCL_ICD_DEFAULT_PLATFORM"] = "1"
+        self.assertRegex(self.post(), r"(?s)No problems found.*\| 0:0 .*\*\*note ")
+
     def test_it_is_always_redacted(self):
         self.set_up(node(gpus=2))
         uuid = self.clinfo("--get", "uuid").out.split()[0]

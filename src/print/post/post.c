@@ -68,11 +68,17 @@ static const char *markdown_of(struct arena *arena, const struct post *post, siz
     name_page(&document, post->report, post->profile);
     document.kind = abridged(arena, document.kind, LONGEST_TITLE);
     document.title = abridged(arena, document.title, LONGEST_TITLE);
-    describe_diagnosis(body, report->diagnosis);
+    /* Where all works, the devices matter more than the notes, which come last. */
+    struct diagnosis first = *report->diagnosis;
+    if (first.health == HEALTH_SOUND)
+        first.findings.count -= count_findings(&first, SEVERITY_NOTE);
+    describe_diagnosis(body, &first);
     /* It also counts the findings that were cut. */
     if (post->ending && post->ending->colour >= verdict_in(body, SINK_MARKDOWN)->colour)
         doc_verdict(body, post->ending->colour, abridged(arena, post->ending->text, LONGEST_NOTE));
     describe_overview(body, report, post->request, post->verdict, longest);
+    for (size_t i = first.findings.count; i < report->diagnosis->findings.count; i++)
+        describe_finding(body, &report->diagnosis->findings.items[i]);
     describe_origin(body, post, left_out);
     if (room)
         describe_listing(body, report, post->request, post->profile, room);
