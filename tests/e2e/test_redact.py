@@ -50,9 +50,14 @@ class Texts(MachineTest):
             "no seat for user bertha": "no seat for user *",
             "/home/carol/x": "/home/*/x",
             "ask carol": "ask *",
+            "no myalicebox.bin, xbuildbox=1": "no *.bin, *=1",
         }
         kept = ["this user may not", "memcpy@GLIBC_2.14 gpu@ff9a0000:"]
         self.check(changed, kept)
+
+    def test_a_host_s_domain_names_its_owner(self):
+        changed = {"/opt/wibbleco/lib": "/opt/*/lib"}
+        self.check(changed, ["internal error"], hostname="n1.wibbleco.internal")
 
     def test_paths(self):
         changed = {
@@ -115,6 +120,7 @@ class Texts(MachineTest):
             "error in kernel runMoonshot or moon_shot": "error in kernel * or *_*",
             "pwd=tr0ub4, PIN 48151623, S/N: 1322 0210 4471": "pwd=*, PIN *, S/N: *",
             "пароль отклонён": "* *",
+            "in ./moonshot/src/zorblat.cpp or ../ann/src/x": "in ./*/src/*.cpp or ../*/src/x",
         }
         kept = [
             "MESA: error: ZINK: failed to choose pdev",
@@ -123,6 +129,10 @@ class Texts(MachineTest):
             "terminate called after throwing an instance of 'std::runtime_error'",
             "undefined symbol: acme_frobnicate",
             "fatal error: 'stddef.h' file not found",
+            "Abort was called at 718 line in file: ./shared/source/os_interface/linux/drm_neo.cpp",
+            "panicked at ../src/gallium/frontends/rusticl/core/device.rs:123:45",
+            "rocdevice.cpp :2726: Page not present or supervisor privilege",
+            "arm_release_ver of this libmali is 'g6p0-01eac0'",
         ]
         self.check(changed, kept)
 

@@ -189,6 +189,11 @@ static size_t take_token(struct scan *scan, const char *at)
     const char *slash = strpbrk(token, "/\\");
     bool is_relative =
         slash && strpbrk(slash + 1, "/\\") && strcspn(token, ":") > (size_t)(slash - token);
+    /* A driver names the place in its own source where it gave up, in words that drivers use. */
+    if (scan->trust == TRUST_JARGON && is_relative && (*token == '.' || !starts_as_path(token)) &&
+        (strstr(token, ".cpp") || strstr(token, ".rs") || strstr(token, ".c:")) &&
+        !strstr(token, "/home/"))
+        return 0;
     if ((starts_as_path(at) && length > 1) || (is_relative && scan->trust != TRUST_ALL_WORDS)) {
         length = path_length(scan, at);
         return put(scan, path_redacted(redaction, copy(scan, at, length)), length);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { SHORTEST_NAME_IN_A_WORD = 4 };
-
 static bool has_drive(const char *text)
 {
     return is_letter(text[0]) && text[1] == ':' && text[2] && strchr("/\\", text[2]);
@@ -53,22 +51,6 @@ bool is_system_path(const char *path)
     return false;
 }
 
-/* Where a name is part of a longer word, as in "libannsolver.so" or "ann2024". */
-static bool has_name(const struct redaction *redaction, const char *part, bool even_if_public)
-{
-    for (const char *at = part; *at; at++) {
-        const struct secret *name = secret_at(redaction, SECRET_NAME, at);
-        size_t length = name ? strlen(name->text) : 0;
-        bool is_apart =
-            (at == part || !is_letter(at[-1]) || (at == part + 3 && starts_with(part, "lib"))) &&
-            !is_letter(at[length]);
-        if (name && (is_apart || length >= SHORTEST_NAME_IN_A_WORD) &&
-            (even_if_public || (length > 2 && !is_public_word(redaction, at, length))))
-            return true;
-    }
-    return false;
-}
-
 /* Rules tell a file's type by its ending, and a dot file by its start. */
 static void add_placeholder(struct redaction *redaction, struct text *out, const char *part)
 {
@@ -88,9 +70,9 @@ static void add_part(struct redaction *redaction, struct text *out, const char *
         has_only_known_words(redaction, part, strlen(part) - strlen(known_ending(part)));
     bool is_trusted = is_file || (is_systems && !strpbrk(part, "\t\n =@"));
     if ((is_file && family_of(redaction->arena, part) != FAMILY_OTHER) ||
-        (is_known && !has_name(redaction, part, !is_trusted))) {
+        (is_known && !has_name(redaction, part, strlen(part), !is_trusted))) {
         text_add(out, part);
-    } else if (!is_trusted || has_name(redaction, part, false)) {
+    } else if (!is_trusted || has_name(redaction, part, strlen(part), false)) {
         add_placeholder(redaction, out, part);
     } else {
         add_words(redaction, out, path, part, TRUST_ALL_WORDS);

@@ -74,6 +74,9 @@ void learn_secret(struct redaction *redaction, struct secret secret);
 /* The longest of that kind that starts here, or NULL. */
 const struct secret *secret_at(const struct redaction *redaction, enum secret_kind kind,
                                const char *at);
+/* Also where a name is part of a longer word, as in "libannsolver.so" or "ann2024". */
+bool has_name(const struct redaction *redaction, const char *part, size_t size,
+              bool even_if_public);
 
 /* ---- words.c ---- */
 

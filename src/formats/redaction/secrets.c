@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_SECRETS = 1024 };
+enum { MOST_SECRETS = 1024, SHORTEST_NAME_IN_A_WORD = 4 };
 
 const char *numbered(struct redaction *redaction, json_object **numbers, const char *prefix,
                      const char *text)
@@ -64,6 +64,21 @@ const struct secret *secret_at(const struct redaction *redaction, enum secret_ki
             (!longest || strlen(secret->text) > strlen(longest->text)))
             longest = secret;
     return longest;
+}
+
+bool has_name(const struct redaction *redaction, const char *part, size_t size, bool even_if_public)
+{
+    for (const char *at = part; at < part + size; at++) {
+        const struct secret *name = secret_at(redaction, SECRET_NAME, at);
+        size_t length = name ? strlen(name->text) : 0;
+        bool is_apart =
+            (at == part || !is_letter(at[-1]) || (at == part + 3 && starts_with(part, "lib"))) &&
+            !is_letter(at[length]);
+        if (name && (is_apart || length >= SHORTEST_NAME_IN_A_WORD) &&
+            (even_if_public || (length > 2 && !is_public_word(redaction, at, length))))
+            return true;
+    }
+    return false;
 }
 
 void redactor_free(struct redactor *redactor)

@@ -16,11 +16,12 @@ struct position {
 static void learn_host(struct redaction *redaction, const char *name)
 {
     learn_secret(redaction, (struct secret){SECRET_NAME, name, "HOST"});
-    if (name)
-        learn_secret(redaction,
-                     (struct secret){SECRET_NAME,
-                                     arena_copy_n(redaction->arena, name, strcspn(name, ".")),
-                                     "HOST"});
+    /* A domain names the owner, but for its last label. */
+    string_list labels = split(redaction->arena, name ? name : "", ".");
+    for (size_t i = 0; i + 1 < labels.count; i++)
+        if (!i || !has_only_known_words(redaction, labels.items[i], strlen(labels.items[i])))
+            learn_secret(redaction,
+                         (struct secret){SECRET_NAME, labels.items[i], i ? NULL : "HOST"});
 }
 
 /* A service's home may be a folder that is everybody's, such as /tmp or /usr/sbin. */

@@ -110,6 +110,9 @@ static bool is_plain_word(const char *at, size_t length)
 static bool is_trusted(const struct redaction *redaction, const char *text, const char *at,
                        size_t length, enum trust trust)
 {
+    /* The search is slow, and teaches nothing. */
+    if (redaction->is_learning && trust == TRUST_JARGON)
+        return true;
     bool is_symbol = comes_after(text, at, "_") && *at == 'Z';
     bool is_fraction = comes_after(text, at, ".") && run_length(at, is_digit) == length;
     bool is_plain = is_plain_word(at, length) &&
@@ -151,9 +154,9 @@ size_t add_word(struct redaction *redaction, struct text *out, const char *text,
     if (is_kept) {
         length = comes_after(text, at, "\\Class\\{") ? groups_at(at, '-').length : 0;
         length = length ? length : run_length(at, is_in_word);
-        is_kept = is_trusted(redaction, text, at, length, trust);
-        for (size_t i = 1; is_kept && i < length; i++)
-            is_kept = !(is_digit(at[i - 1]) && name_length(redaction, at + i));
+        is_kept = is_trusted(redaction, text, at, length, trust) &&
+                  (!has_name(redaction, at, length, false) || run_length(at, is_digit) == length ||
+                   is_public_word(redaction, at, length));
     }
     if (is_kept)
         text_add_n(out, at, length);
