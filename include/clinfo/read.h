@@ -55,7 +55,7 @@ const struct dump *fullest_run(const dump_list *dumps);
 enum run_relation {
     RUN_DIFFERS,
     RUN_REPEATS,   /* it says the same, or a part of it */
-    RUN_WAS_EMPTY, /* it found no device, before that run or on another machine */
+    RUN_WAS_EMPTY, /* it came first and found no device, or it shows nothing */
 };
 enum run_relation relation_of_run(const struct dump *other, const struct dump *fullest);
 

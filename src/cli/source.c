@@ -147,8 +147,8 @@ struct report *read_report_file(struct command *command, const char *path)
             complain(command, "left out the run at line %zu, which %s", dump->first_line,
                      relation_of_run(dump, fullest) == RUN_REPEATS
                          ? "agrees with that one and is no fuller"
-                     : dump->name ? "tells of another machine"
-                                  : "came before and found no device");
+                     : dump->report->pasted->never_started ? "failed or is damaged"
+                                                           : "came before and found no device");
     return fullest->report;
 }
 

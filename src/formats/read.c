@@ -3,10 +3,22 @@
 
 #include "clinfo/os.h"
 #include "clinfo/packed.h"
+#include "clinfo/pasted.h"
 #include "paste/paste.h"
 #include "json/document.h"
 
 #include <string.h>
+
+/* The text around reports repeats their devices, but only it can tell of a machine with none. */
+static void add_failed_machines(const struct reading *reading, dump_list *dumps, char *bytes,
+                                size_t size)
+{
+    const char *ignored = NULL;
+    dump_list runs = read_paste(reading, bytes, size, &ignored);
+    EACH(run, runs)
+        if (run->name && run->report->pasted->never_started)
+            LIST_ADD(reading->arena, *dumps, *run);
+}
 
 static dump_list parse_utf8(const struct reading *reading, char *bytes, size_t size,
                             const char **problem)
@@ -21,6 +33,8 @@ static dump_list parse_utf8(const struct reading *reading, char *bytes, size_t s
     if (*problem)
         return dumps;
     dumps = read_packed(reading, bytes, problem);
+    if (dumps.count)
+        add_failed_machines(reading, &dumps, bytes, size);
     if (dumps.count || *problem)
         return dumps;
     const char *start = after_json_space(bytes);

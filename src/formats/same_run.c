@@ -100,8 +100,8 @@ static bool was_mended(const struct dump *before, const struct dump *after)
 
 enum run_relation relation_of_run(const struct dump *other, const struct dump *fullest)
 {
-    /* Such as a line of ssh's, elsewhere in a log. */
-    if (other->name && !fullest->name && !report_device_count(other->report))
+    /* Such as a line of ssh's elsewhere in a log, or a piece of JSON. */
+    if (other->is_in_text && other->report->pasted->never_started && !fullest->name)
         return RUN_WAS_EMPTY;
     if (other->name || fullest->name || !other->is_in_text)
         return RUN_DIFFERS;

@@ -129,11 +129,30 @@ class Machines(_Files):
             "ssh: Could not resolve hostname cedar: Name or service not known",
             "clush: cedar: exited with exit code 255",
             "bash: line 1: clinfo: command not found",
+            "bash: clinfo: command not found",
+            "me@cedar: Permission denied (publickey).",
+            f"clinfo: error while loading shared libraries: {NO_LIBRARY}",
         ):
             with self.subTest(line):
                 path = self.write("all", f"== ash\n{OLD}== birch\n{OLD}== cedar\n{line}\n")
                 self.assertIn("3 machines", self.clinfo("--compare", path, status=1).out)
                 self.assertEqual(self.clinfo("--from", path, "-l").out, self.read(OLD, "-l").out)
+
+    def test_a_failure_before_the_only_run_is_no_machine(self):
+        path = self.write("one", f"bash: clinfo: command not found\n$ clinfo\n{OLD}")
+        self.clinfo("--compare", path)
+
+    def test_a_machine_that_failed_among_reports(self):
+        self.add("odroid", ODROID)
+        saved, post = self.clinfo("--save", "-").out, self.clinfo("--report").out
+        for text in (
+            saved + saved[:3000],
+            saved + saved[:3000] + "\n" + saved,
+            post + "pdsh@head: n3: ssh exited with exit code 255\n",
+        ):
+            path = self.write("all", text)
+            self.assertIn("no device", self.clinfo("--compare", path, status=1).out)
+            self.assertIn("left out", self.clinfo("--from", path, "-l").err)
 
     def test_a_log_s_times_name_no_machine(self):
         lines = (OLD + OLD).splitlines(True)

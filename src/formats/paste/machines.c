@@ -132,18 +132,14 @@ static struct named_line name_of(const struct sorter *sorter, const char *line)
     return (struct named_line){name, length, mark + 1 + (has_mark && mark[1] == ' '), false, false};
 }
 
-/* Whether ssh or a shell says that clinfo never ran there. */
+/* Whether ssh, a shell or the linker says that clinfo never ran there. */
 static bool never_ran(struct named_line line)
 {
-    return starts_with(line.rest, "ssh: ") || find_in_line(line.rest, ": clinfo: ");
-}
-
-/* Even if no dump has a name. What srun says may then be how the only run ended. */
-static bool tells_of_a_lost_machine(struct named_line line, const char *whole)
-{
-    return line.length && !line.is_heading &&
-           (line.is_verdict ? !find_in_line(whole, "srun: ")
-                            : never_ran(line) && find_in_line(whole, "not found"));
+    return line.length &&
+           (starts_with(line.rest, "ssh: ") || starts_with(line.rest, "Permission denied (") ||
+            (find_in_line(line.name, "clinfo: ") &&
+             (find_in_line(line.rest, "not found") ||
+              find_in_line(line.rest, "error while loading"))));
 }
 
 static void **family_of(struct sorter *sorter, struct named_line line)
@@ -229,8 +225,8 @@ static bool learn_name_word(struct sorter *sorter, const char *text)
 /* Returns whether most lines of dumps have a name. */
 static bool find_machines(struct sorter *sorter, const char *text)
 {
-    size_t named = 0, nameless = 0;
-    bool has_task_0 = false;
+    size_t named = 0, nameless = 0, runs = 0;
+    bool has_task_0 = false, has_failed_start = false;
     struct named_line heading = {0};
     for (const char *at = text; *at && !has_task_0; at = line_after(at)) {
         struct named_line line = name_of(sorter, at);
@@ -240,7 +236,11 @@ static bool find_machines(struct sorter *sorter, const char *text)
          at = line_after(at)) {
         struct named_line line = name_of(sorter, at);
         heading = line.is_heading ? line : heading;
-        sorter->has_lost_one |= tells_of_a_lost_machine(line, at);
+        /* What srun says may be how the only run ended. */
+        sorter->has_lost_one |=
+            line.length && line.is_verdict && !line.is_heading && !find_in_line(at, "srun: ");
+        has_failed_start |= never_ran(line);
+        runs += starts_with(line.rest, "Number of platforms");
         /* Tasks count from 0, and the lines of `grep -n` or `cat -n` from 1. */
         if (!shows_dump(sorter->labels, line.rest) || (!has_task_0 && is_a_number(line)))
             continue;
@@ -248,7 +248,9 @@ static bool find_machines(struct sorter *sorter, const char *text)
         if (line.length)
             *family_of(sorter, line) = machine_of(sorter, line);
     }
-    sorter->has_lost_one &= named || nameless;
+    /* Beside a single run, it shows that machine before it was mended. */
+    sorter->has_lost_one =
+        (named || nameless) && (sorter->has_lost_one || (has_failed_start && runs > 1));
     return named > nameless;
 }
 
@@ -267,8 +269,10 @@ machine_texts split_by_machine(struct arena *arena, const label_index *labels, c
         struct named_line line = name_of(&sorter, at);
         /* A node that printed only an error is known by that, or by a name like the others'. */
         bool is_named =
-            line.length && (line.is_verdict ||
-                            (headed == nameless && (never_ran(line) || *family_of(&sorter, line))));
+            line.length &&
+            (line.is_verdict ||
+             (headed == nameless && (never_ran(line) || find_in_line(line.rest, ": clinfo: ") ||
+                                     *family_of(&sorter, line))));
         /* A terminal wraps a long list, and puts no name before the rest. */
         struct machine_text *machine = is_named             ? machine_of(&sorter, line)
                                        : has_only_names(at) ? previous

@@ -21,6 +21,7 @@ struct reader {
     struct failed_call *building; /* whose log is being read, or NULL */
     struct text log;
     size_t unread_in_a_row;
+    size_t damaged_line; /* where a report in JSON starts that could not be read */
     const char *json_problem;
     bool json_is_unending;
     /* What the last command ran, until a dump follows it. */
@@ -196,6 +197,7 @@ static bool read_json(struct reader *reader)
         .reading = reader->reading, .start = start, .first_line = reader->lines.number};
     struct report *report = read_document(&document, end ? (size_t)(end - start) : strlen(start));
     reader->json_problem = report ? reader->json_problem : document.problem;
+    reader->damaged_line = report ? reader->damaged_line : reader->lines.number;
     if (report)
         add_json_dump(&reader->found, report, reader->lines.number, &messages);
     if (end)
@@ -353,6 +355,16 @@ static void read_any_line(struct reader *reader)
     }
 }
 
+/* It may be a machine that differs, so the others must not pass for all. */
+static void add_damaged_run(struct runs_found *found, dump_list *dumps, size_t line)
+{
+    dump_list damaged = failed_start(found);
+    EACH(dump, damaged) {
+        dump->first_line = line;
+        LIST_ADD(found->arena, *dumps, *dump);
+    }
+}
+
 dump_list runs_in_text(const struct reading *reading, const label_index *labels, char *text,
                        const struct machine_text *machine, size_t *room, const char **problem)
 {
@@ -380,6 +392,8 @@ dump_list runs_in_text(const struct reading *reading, const label_index *labels,
     bool has_died = !*problem && (found->last_words || found->linker_error);
     if (!dumps.count && (name || (has_died && reading->takes_failed_start)))
         dumps = failed_start(found);
+    else if (dumps.count && reader.damaged_line)
+        add_damaged_run(found, &dumps, reader.damaged_line);
     EACH(dump, dumps)
         dump->name = name ? arena_copy(reading->arena, name) : NULL;
     text_free(&reader.lines.text);
