@@ -151,13 +151,27 @@ static int open_pipe(int *read_end, int *write_end)
     return 0;
 }
 
+/* As global as the disposition that it stands for. */
+static bool ignored_children;
+
+void keep_child_statuses(void)
+{
+    ignored_children |= signal(SIGCHLD, SIG_DFL) == SIG_IGN;
+}
+
+void restore_child_signal(void)
+{
+    if (ignored_children)
+        signal(SIGCHLD, SIG_IGN);
+}
+
 int child_start(struct child *child, const struct launch *launch)
 {
     int write_ends[CHILD_PIPE_COUNT] = {-1, -1};
     int error = open_pipe(&child->pipes[CHILD_OUTPUT], &write_ends[CHILD_OUTPUT]);
     if (!error && launch->has_channel)
         error = open_pipe(&child->pipes[CHILD_CHANNEL], &write_ends[CHILD_CHANNEL]);
-    signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would lose the children's statuses */
+    keep_child_statuses();
     fflush(NULL);
     pid_t parent = getpid();
     pid_t pid = error ? -1 : fork();

@@ -23,6 +23,11 @@ double group_processor_seconds(pid_t leader);
 /* The instruction that a signal interrupted, from its handler's last argument; or NULL. */
 const void *interrupted_code(const void *context);
 
+/* child.c: an inherited, ignored SIGCHLD would lose the children's statuses. A user's command gets
+ * it back just before it is executed. */
+void keep_child_statuses(void);
+void restore_child_signal(void);
+
 /* circumstances.c: applies all of the launch but its environment. Returns errno. */
 int take_on(const struct launch *launch);
 

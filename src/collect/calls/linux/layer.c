@@ -133,6 +133,7 @@ int execute_in_layer(const struct call_layer *layer, char *const *command,
 {
     string_list changed = environment_with_layer(layer, environment);
     adopt_environment(&changed);
+    restore_child_signal();
     execvp(command[0], command);
     return errno;
 }

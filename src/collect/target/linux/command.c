@@ -1,4 +1,5 @@
 /* Runs a command to its end, and watches it meanwhile. */
+#include "../../../os/posix/system.h"
 #include "relay.h"
 #include "watched.h"
 
@@ -19,6 +20,7 @@ static _Noreturn void execute(const struct target_choice *choice, const string_l
                               const sigset_t *mask, int complaints)
 {
     sigprocmask(SIG_SETMASK, mask, NULL);
+    restore_child_signal();
     dup2(choice->command_output, STDOUT_FILENO);
     adopt_environment(environment);
     execvp(choice->command[0], choice->command);

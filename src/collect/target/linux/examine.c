@@ -1,11 +1,11 @@
 /* Examines a target: reads it, looks from this shell and from its place, and then runs the whole
  * doctor as the target, or as this shell where that would not be safe. */
+#include "../../../os/posix/system.h"
 #include "differences.h"
 
 #include "clinfo/schedulers.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -173,7 +173,7 @@ struct report *examine_application(const struct target_choice *choice,
     struct examination examination = {.request = request, .isolation = isolation, .doctor = doctor};
     struct target *target = &examination.target;
     target->facts = arena_array(host->arena, 1, sizeof *target->facts);
-    signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would lose the children's statuses */
+    keep_child_statuses();
     *problem = choice->command ? run_target_command(host, choice, target)
                : choice->user  ? read_target_user(host, choice->user, target)
                                : read_target_process(host, choice->pid, target);
