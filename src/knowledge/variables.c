@@ -29,6 +29,7 @@ const struct known_variable known_variables[] = {
     {"CONDA_PREFIX", VARIABLE_OF_INTEREST, LOADER_UNKNOWN},
     {"LD_LIBRARY_PATH", VARIABLE_OF_INTEREST, LOADER_UNKNOWN},
     {"LD_PRELOAD", VARIABLE_OF_INTEREST, LOADER_UNKNOWN},
+    {"LD_AUDIT", VARIABLE_OF_INTEREST, LOADER_UNKNOWN},
 };
 const size_t known_variable_count = COUNT_OF(known_variables);
 

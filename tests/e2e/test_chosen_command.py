@@ -47,6 +47,20 @@ class Choosing(ProgramTest):
         inner = [*CLINFO, "-d", "0:1", "--", *CLINFO, "--get", "vendor-id"]
         self.assertEqual(int(self.run_on("type=gpu", *inner).out, 0), 11)
 
+    def test_the_doctor_takes_a_choice_for_no_fault(self):
+        for choice in "type=cpu", "type=gpu":
+            document = self.run_on(choice, *CLINFO, "--doctor", "--json").json
+            self.assertEqual({each["severity"] for each in document["findings"]}, {"note"})
+            self.assertNotIn("unset LD_AUDIT", str(document["findings"]))
+            self.assertNotIn("failed", document["check_results"])
+
+    def test_ignored_signals_stay_ignored(self):
+        self.wrapper = ["bash", "-c", "trap '' CHLD; exec \"$@\"", "sh"]
+        show = ["grep", "SigIgn", "/proc/self/status"]
+        alone = self.execute([*self.wrapper, *show]).out
+        for options in ["-d", "0:0"], ["--doctor", "--save", self.root / "saved.json"]:
+            self.assertIn(alone, self.clinfo(*options, "--", *show).out)
+
     def test_a_child_obeys_however_it_is_started_without_the_variable(self):
         caller = bytes(self.caller)
         for start in (

@@ -148,10 +148,12 @@ static void check_registry(struct consultation *consultation)
             registry->directory_fault.code ? registry->directory_fault.text : "read by the loader");
     EACH(driver, consultation->drivers) {
         const struct icd_file *file = &driver->facts->file;
+        bool is_hidden = !driver->listed && (consultation->closed_topics & TOPIC_ABSENCES);
         if (driver->facts->origin == ORIGIN_REGISTERED)
-            add_check(consultation, result_of_driver(consultation, driver), "%s: %s",
-                      file->path ? last_part(file->path) : file->library,
-                      driver_state(consultation, driver));
+            add_check(
+                consultation, is_hidden ? CHECK_NOT_TRIED : result_of_driver(consultation, driver),
+                "%s: %s", file->path ? last_part(file->path) : file->library,
+                is_hidden ? "none of the chosen devices" : driver_state(consultation, driver));
     }
     EACH(layer, consultation->machine->layers)
         add_check(consultation, CHECK_FACT, "layer: %s", layer->file.library);

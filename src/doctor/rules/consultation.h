@@ -57,6 +57,7 @@ enum topic {
     TOPIC_DRIVERS = 1 << 0,  /* no .icd file is read, so the drivers do not matter yet */
     TOPIC_FAILURES = 1 << 1, /* one cause accounts for every crash, hang and error */
     TOPIC_MACHINE = 1 << 2,  /* the cause is known, and does not lie with the machine */
+    TOPIC_ABSENCES = 1 << 3, /* clinfo itself hides devices, so none is missed */
 };
 
 struct consultation {

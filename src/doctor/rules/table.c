@@ -18,7 +18,7 @@ enum report_kind {
     ANYWHERE = WITH_FACTS | WITHOUT_FACTS,
 };
 
-enum { MACHINE = TOPIC_MACHINE, DRIVERS = MACHINE | TOPIC_DRIVERS };
+enum { MACHINE = TOPIC_MACHINE, DRIVERS = MACHINE | TOPIC_DRIVERS | TOPIC_ABSENCES };
 
 static const struct {
     void (*run)(struct consultation *consultation);
@@ -33,6 +33,8 @@ static const struct {
     /* From here on, a silent driver has `alone`, and `now` has the kernel's results. */
     {look_at_drivers, WITH_FACTS, DRIVERS},
     {run_kernels, WITH_FACTS, MACHINE},
+    /* May close the absences. */
+    {check_choice, ON_UNIX, DRIVERS},
     /* May close the failures. From here on, a driver with a cause is `explained`. */
     {check_loader_release, ON_UNIX, DRIVERS},
     {check_steadiness, WITH_FACTS, MACHINE | TOPIC_FAILURES},

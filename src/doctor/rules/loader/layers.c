@@ -85,6 +85,23 @@ static struct draft *blame_all_layers(struct consultation *consultation)
     return draft;
 }
 
+/* Under `clinfo --select ... -- clinfo --doctor`, our own library is what hides the others. */
+void check_choice(struct consultation *consultation)
+{
+    EACH(variable, consultation->machine->variables) {
+        if (!has_word("LD_AUDIT OPENCL_LAYERS", variable->name) || !variable->value ||
+            !matches_pattern("*/proc/*/fd/3*", variable->value) || !consultation->usable)
+            continue;
+        struct draft *draft =
+            add_draft(consultation, F_VARIABLE_HIDES_DEVICES, HARMLESS,
+                      "this runs under another clinfo, whose -d or --select may hide devices");
+        advise(draft, "to have missing devices examined, run the doctor by itself");
+        EACH(gpu, consultation->machine->gpus)
+            draft->settles |= GPU_BIT(consultation->machine, gpu);
+        consultation->closed_topics |= TOPIC_ABSENCES;
+    }
+}
+
 void check_layers(struct consultation *consultation)
 {
     const struct outcome *now = &consultation->now;

@@ -6,6 +6,7 @@
 
 void check_loader(struct consultation *consultation);
 void check_loader_release(struct consultation *consultation);
+void check_choice(struct consultation *consultation);
 void check_layers(struct consultation *consultation);
 void check_variables(struct consultation *consultation);
 void check_loader_last(struct consultation *consultation);
