@@ -11,6 +11,7 @@
 struct said_topics {
     bool trouble;
     bool giving_up;
+    bool falling_back; /* to the CPU */
     bool indecision;
     bool failed_call;
 };

@@ -93,6 +93,16 @@ class Simulated(_Judging):
         self.add_gpu()
         self.works([self.caller, *WORK, "exit", "1"], "^caller ran 7 kernels on Zeta GPU$")
 
+    def test_the_program_is_named_and_not_its_launcher(self):
+        self.add_gpu()
+        self.works(["env", "X=1", self.caller, *WORK], "^caller ran 7 kernels")
+        self.new_machine()
+        self.add("cpu", CPU)
+        document = self.diagnose("env", "X=1", self.caller, "gpu", status=1)
+        self.assertRegex(self.problems(document)[0]["summary"], "^caller asked only")
+        failed = document["checked"][document["check_results"].index("failed")]
+        self.assertEqual(failed, "caller asked for a GPU, and found none")
+
     def test_kernels_that_were_only_launched_are_no_pass(self):
         self.add_gpu()
         self.assertEqual(self.diagnose(self.caller, *WORK[:-1], status=0)["health"], "unknown")
@@ -205,6 +215,25 @@ class Questions(_Judging):
                 self.assertEqual(self.problems(self.diagnose(*self.program(script), status=0)), [])
         self.finds(self.program("gpu(); print('OpenCL: disabled')"), "application-uses-no-device")
 
+    def test_a_context_with_no_platform(self):
+        self.add("gpu", driver("Zeta", "Zeta GPU", faults="on clCreateContextFromType error -32"))
+        script = "exit(not cl.clCreateContextFromType(None, P(2**32 - 1), None, None, None))"
+        start = "from ctypes import CDLL, c_void_p as P; cl = CDLL('libOpenCL.so.1')"
+        command = [PYTHON, "-c", f"{start}; {script}"]
+
+        def check():
+            finding = self.finds(command, "application-uses-no-device", "named no platform")
+            self.assertIn("CL_CONTEXT_PLATFORM", str(finding["fix"]))
+            self.clinfo(*finding["fix"]["commands"][0].split()[1:4], *command, status=0)
+
+        self.each_loader(check)
+
+    def test_a_loader_that_it_has_and_never_asks(self):
+        script = "from ctypes import CDLL; CDLL('libOpenCL.so.1'); print('gpu --disable-x')"
+        findings = str(self.diagnose(PYTHON, "-c", script, status=0)["findings"])
+        self.assertIn("an option or a setting", findings)
+        self.assertNotRegex(findings, "was built with|--disable-x")
+
     def test_a_type_that_is_not_there(self):
         self.finds(self.program("device(zeta, 2)"), "application-uses-no-device", "only for a CPU")
 
@@ -230,6 +259,55 @@ class Questions(_Judging):
     def test_a_name_that_it_seeks_although_it_has_a_loader(self):
         script = "from ctypes import CDLL; CDLL('libOpenCL.so.1'); CDLL('libOpenCL.so.7')"
         self.finds([PYTHON, "-c", script], "application-loader-not-found", "libOpenCL.so.7")
+
+
+class Lacks(_Judging):
+    """What a program says or calls, set beside what its device lacks."""
+
+    def setUp(self):
+        super().setUp()
+        self.forward(f"{SMALL}CL_DEVICE_IMAGE_SUPPORT = 0", REAL_CPU)
+
+    def test_its_words_name_the_lack(self):
+        cases = {
+            "the driver doesn't provide image support, skipping": "has no images",
+            "Not enough allocatable device memory": "a smaller input",
+            "device does not support double precision": "lacks cl_khr_fp64",
+        }
+        for line, words in cases.items():
+            with self.subTest(line):
+                command = self.pyopencl(f"exit({line!r})")
+                self.finds(command, "application-uses-no-device", words, "run it on Plain CPU")
+        command = self.pyopencl("exit('cannot open image a.png')")
+        self.assertNotIn("run it on", str(self.diagnose(*command, status=0)["findings"]))
+
+    def test_it_makes_a_queue_and_falls_back(self):
+        script = """cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[1:]))
+print("this device is not supported (GPUs only), switching to CPU")"""
+        words = "Plain CPU is no GPU", "clinfo -d 0:0"
+        command = self.python("pyopencl as cl", script)
+        self.finds(command, "application-uses-no-device", *words, status=0)
+
+    def test_it_gives_no_reason_and_had_two_types_to_choose_from(self):
+        script = "cl.get_platforms()[0].get_devices(); exit('No devices left.')"
+        words = "takes a CPU only", "clinfo -d 0:1"
+        self.finds(self.python("pyopencl as cl", script), "application-uses-no-device", *words)
+
+    def test_sharing_with_opengl_and_spir_v(self):
+        start = """from ctypes import CDLL, byref, c_int, c_void_p as P
+raw, code = CDLL("libOpenCL.so.1"), c_int()
+"""
+        cases = {
+            "raw.clCreateFromGLBuffer(P(context.int_ptr), P(1), 1, byref(code))": "cl_khr_gl_shar",
+            "raw.clCreateProgramWithIL(P(context.int_ptr), b'1234', P(4), byref(code))": "no SPIR-V",
+        }
+        for call, words in cases.items():
+            with self.machine(words):
+                gpu = f"{GPU}CL_DEVICE_EXTENSIONS = cl_khr_fp64\nCL_DEVICE_IL_VERSION = raw 00"
+                self.forward(gpu)
+                command = self.pyopencl(f"{start}{call}\nexit(code.value)")
+                (finding,) = self.problems(self.diagnose(*command, status=1))
+                self.assertIn(words, finding["summary"])
 
 
 class PyOpenCL(_Judging):

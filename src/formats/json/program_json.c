@@ -10,7 +10,8 @@ static const char *const sources[LOADER_SOURCE_COUNT] = {"system", "preload", "l
 
 #define STRUCT struct said_topics
 SHAPE(said_topics_shape, BOOL_FIELD("trouble", trouble), BOOL_FIELD("giving_up", giving_up),
-      BOOL_FIELD("indecision", indecision), BOOL_FIELD("failed_call", failed_call));
+      BOOL_FIELD("falling_back", falling_back), BOOL_FIELD("indecision", indecision),
+      BOOL_FIELD("failed_call", failed_call));
 #undef STRUCT
 
 #define STRUCT struct command_run

@@ -111,10 +111,13 @@ void sum_up_words(struct command_run *run)
         "couldn't",      "no opencl",    "switched off", NULL};
     static const char *const indecision[] = {"more than one", "multiple", "ambiguous", "choose",
                                              "specify",       "select a", NULL};
+    static const char *const cpu[] = {"to cpu", "to the cpu", "cpu instead", "using cpu", NULL};
     struct said_topics topics = {0};
     EACH(line, run->said) {
         topics.trouble |= tells_of_trouble(*line);
-        topics.giving_up |= line_has_any(*line, giving_up) && !lists_a_feature(*line);
+        bool gives_up = line_has_any(*line, giving_up) && !lists_a_feature(*line);
+        topics.giving_up |= gives_up;
+        topics.falling_back |= gives_up && line_has_any(*line, cpu);
         topics.indecision |= line_has_any(*line, indecision);
         topics.failed_call |= blames_a_call(*line);
     }

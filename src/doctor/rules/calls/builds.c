@@ -33,10 +33,7 @@ static const char *extension_with(const char *function)
     return NULL;
 }
 
-/* One that the line names, or that a type or a function in it needs; and that the device lacks. Or
- * NULL. */
-static const char *missing_extension(struct arena *arena, const char *line,
-                                     const struct object *device)
+const char *missing_extension(struct arena *arena, const char *line, const struct object *device)
 {
     string_list words = split(arena, line, " \t'\"`,.:;()[]*");
     EACH(word, words) {

@@ -40,8 +40,9 @@ void quote_its_lines(const struct application *target, struct draft *draft)
     const struct command_run *run = target->run;
     string_list lines = {0};
     EACH(line, run->said) {
-        /* Of a Python traceback. */
-        bool adds_nothing = starts_with(*line, "File \"") || starts_with(*line, "raise ");
+        /* Of a Python traceback, or a banner with the options of the program's build. */
+        bool adds_nothing = starts_with(*line, "File \"") || starts_with(*line, "raise ") ||
+                            (strstr(*line, " --disable-") && !strstr(*line, " --disable-opencl"));
         EACH(known, draft->finding.evidence)
             adds_nothing |= ends_with(*known, *line);
         if (!adds_nothing && (tells_of_trouble(*line) || names_a_function(*line) ||
@@ -84,6 +85,7 @@ static bool meets(const struct object *device, struct requirement requirement)
 {
     return (!requirement.extension || has_extension(device, requirement.extension)) &&
            object_version(device) >= requirement.version &&
+           (!requirement.type || (number_of(device, P_CL_DEVICE_TYPE, 0) & requirement.type)) &&
            (!requirement.at_least ||
             number_of(device, requirement.limit, 0) >= requirement.at_least);
 }
@@ -91,7 +93,8 @@ static bool meets(const struct object *device, struct requirement requirement)
 void offer_device_with(const struct story *story, struct draft *draft,
                        const struct listed_device *lacking, struct requirement requirement)
 {
-    if (!lacking || !(requirement.extension || requirement.version || requirement.at_least))
+    if (!lacking ||
+        !(requirement.extension || requirement.version || requirement.at_least || requirement.type))
         return;
     const struct outcome *now = &story->consultation->now;
     const struct seen_device *best = NULL;
@@ -102,8 +105,8 @@ void offer_device_with(const struct story *story, struct draft *draft,
             best = device;
     }
     if (best && offer_device(story, draft, best->name))
-        advise(draft, "%s; or run it on %s, which has what it needs", draft->finding.advice,
-               best->name);
+        advise(draft, "%s; or run it on %s, which has %s", draft->finding.advice, best->name,
+               requirement.limit == P_CL_DEVICE_GLOBAL_MEM_SIZE ? "more" : "what it needs");
     else if (!best && !story->calls->had_chosen_devices)
         add_evidence(draft, "no other device here has what it needs");
 }

@@ -63,7 +63,7 @@ static const char *why_none(const struct story *story, const struct vain_query *
         return "and OpenCL has none here";
     if (search && !search->gave_platform)
         return search->error == INVALID_PLATFORM
-                   ? "and named no platform, which its loader refuses"
+                   ? "and named no platform, which the loader or its first driver refuses"
                    : "and named no platform, so it got one that has none";
     return search && *search->platform
                ? arena_printf(story->arena, "and the platform %s has none", search->platform)
@@ -84,7 +84,7 @@ static bool explain_empty_search(const struct story *story, uint64_t type,
         return false;
     struct draft *draft =
         add_draft(consultation, wants_gpu ? F_APPLICATION_WANTS_GPU : F_APPLICATION_USES_NO_DEVICE,
-                  has_cause ? HARMLESS : FATAL, "%s %s for %s, %s", story->target->name,
+                  has_cause ? HARMLESS : FATAL, "%s %s for %s, %s", story->name,
                   story->found_a_device ? "stopped when it asked"
                   : kind                ? "asked only"
                                         : "asked",
@@ -98,8 +98,11 @@ static bool explain_empty_search(const struct story *story, uint64_t type,
     if (story->calls->had_chosen_devices) {
         advise(draft, "choose %s for it", kind ? kind : "another device");
     } else if (device) {
-        advise(draft, "have it take %s, or show it only that, as device 0 of platform 0",
-               device->name);
+        advise(draft, "have it take %s%s, or show it only that, as device 0 of platform 0",
+               device->name,
+               search && !search->gave_platform
+                   ? " by naming its platform (for a context, with CL_CONTEXT_PLATFORM)"
+                   : "");
         offer_device(story, draft, device->name);
     } else if (wants_gpu) {
         tell_why_no_gpu(story, draft);
@@ -149,7 +152,7 @@ static void explain_last_query(const struct story *story, const struct process_c
     }
     struct draft *draft =
         add_draft(story->consultation, F_APPLICATION_CALL_FAILS, impact, "%s %s right after %s%s",
-                  story->target->name, story->target->program.crash ? "crashed" : "stopped",
+                  story->name, story->target->program.crash ? "crashed" : "stopped",
                   vain_query_text(arena, query), cause);
     advise(draft, "%s", advice);
     if (device) {

@@ -22,6 +22,8 @@ static void add_process(struct story *story, const struct process_calls *process
         if (device->has_context)
             add_name(story->arena, &story->in_context, device->name);
     }
+    if (*process->program && (kernels_launched(process) || !story->kernels))
+        story->name = process->program;
     story->has_queue |= process->has_queue;
     EACH(request, process->requests) {
         bool is_for_all = request->type == UINT32_MAX || request->type == UINT64_MAX;
@@ -66,6 +68,7 @@ bool read_story(struct consultation *consultation, struct story *story)
                             .arena = consultation->arena,
                             .target = target,
                             .calls = run->calls,
+                            .name = target->name,
                             .failed = run->status && !run->interrupted};
     story->subject = subject_of(run->calls);
     bool has_kernel = false;
@@ -75,6 +78,17 @@ bool read_story(struct consultation *consultation, struct story *story)
         if (has_kernel || process == story->subject || story->subject->forked_after_init)
             add_process(story, process);
     return true;
+}
+
+const char *program_name(struct consultation *consultation)
+{
+    const struct application *target = consultation->report->application;
+    struct story story;
+    if (read_story(consultation, &story) && story.subject)
+        return story.name;
+    const char *file = last_part(target->program.path);
+    /* python3 is a link to python3.11. */
+    return target->program.use && *file && !starts_with(file, target->name) ? file : target->name;
 }
 
 const struct seen_device *working_gpu(const struct story *story)
@@ -97,7 +111,7 @@ bool gives_up(const struct story *story)
 {
     const struct said_topics *topics = &story->target->run->said_topics;
     /* One that has made a queue has taken a device, and may have failed over anything. */
-    return story->has_queue ? story->failed && topics->giving_up
+    return story->has_queue ? topics->falling_back || (story->failed && topics->giving_up)
                             : topics->giving_up || (story->failed && topics->trouble);
 }
 
@@ -172,7 +186,7 @@ void tell_how_far(struct consultation *consultation)
         return;
     }
     consultation->headline =
-        arena_printf(arena, "%s %s%s", target->name,
+        arena_printf(arena, "%s %s%s", program_name(consultation),
                      story.subject ? distance_text(&story) : "made no OpenCL call",
                      saw_all ? "" : ", as far as could be seen");
     if (story.finished_kernels)
@@ -182,4 +196,11 @@ void tell_how_far(struct consultation *consultation)
         EACH(draft, consultation->drafts)
             if ((*draft)->is_of_target && severity_of(consultation, *draft) == SEVERITY_ERROR)
                 (*draft)->impact = HARMLESS;
+    bool has_fault = false;
+    EACH(draft, consultation->drafts)
+        has_fault |= !(*draft)->dropped && starts_with((*draft)->finding.id, "application-") &&
+                     severity_of(consultation, *draft) != SEVERITY_NOTE;
+    if (has_fault)
+        add_check(consultation, CHECK_FAILED, "%s%s", consultation->headline,
+                  story.finished_kernels ? ", but not all went well" : "");
 }

@@ -10,7 +10,8 @@ struct story {
     struct arena *arena;
     const struct application *target;
     const struct calls *calls;
-    bool failed; /* the command as a whole, and not because it was asked to stop */
+    const char *name; /* of the program that used OpenCL, which may not be the command */
+    bool failed;      /* the command as a whole, and not because it was asked to stop */
     uint64_t kernels;
     uint64_t finished_kernels;
     bool used_a_gpu;        /* for a kernel */
@@ -29,6 +30,8 @@ struct story {
 
 /* The first line of the diagnosis, and whether the command was seen to work. */
 void tell_how_far(struct consultation *consultation);
+/* The program that used OpenCL, or else the command. */
+const char *program_name(struct consultation *consultation);
 /* False if the command's calls were not recorded, as in a report of 1.1.0. */
 bool read_story(struct consultation *consultation, struct story *story);
 /* Of the devices that work for the target, or NULL. */
@@ -61,6 +64,7 @@ struct requirement {
     unsigned version;
     enum prop_id limit;
     uint64_t at_least;
+    uint64_t type;
 };
 /* Offers another working device that has it, or says that there is none. */
 void offer_device_with(const struct story *story, struct draft *draft,
@@ -82,6 +86,9 @@ struct breach broken_limit(struct arena *arena, const struct seen_call *call,
                            const struct listed_device *device);
 struct breach cause_of_build(const struct story *story, const struct seen_call *call,
                              const struct listed_device *device);
+/* One that the line names, or that a type or a function in it needs; and that the device lacks. Or
+ * NULL. `device` may be NULL. */
+const char *missing_extension(struct arena *arena, const char *line, const struct object *device);
 /* The first line of the log that tells of an error, or NULL. */
 const char *first_error_in(struct arena *arena, const char *log);
 

@@ -17,20 +17,23 @@ static void note_never_tried(struct consultation *consultation)
     const struct command_run *run = application->run;
     bool saw_all =
         saw_every_call(run) && !run->left_running && (!run->calls || saw_all_calls(run->calls));
-    struct draft *draft =
-        add_draft(consultation, F_APPLICATION_NEVER_TRIED,
-                  saw_all && run->said_topics.giving_up ? DOUBTFUL : HARMLESS, "%s %s",
-                  application->name, saw_all ? "never tried OpenCL" : "was not seen to try OpenCL");
+    struct draft *draft = add_draft(consultation, F_APPLICATION_NEVER_TRIED,
+                                    saw_all && run->said_topics.giving_up ? DOUBTFUL : HARMLESS,
+                                    "%s %s", program_name(consultation),
+                                    saw_all ? "never tried OpenCL" : "was not seen to try OpenCL");
     add_evidence(draft, "%s",
                  application->program.use == USE_LOADED
                      ? "it loaded libOpenCL, and never asked that for a platform"
                  : !saw_all ? "not all of its processes could be watched"
                             : "none of its processes looked for libOpenCL or read an .icd file");
     quote_its_lines(application, draft);
-    advise(draft,
-           "if it should have, see whether it was built with OpenCL, has it switched on, and "
-           "got as far as using it; if it hands the work to a running service, give that "
-           "one to --pid");
+    advise(draft, "%s",
+           application->program.use == USE_LOADED
+               ? "if it should have, add an option or a setting that turns OpenCL on or gives it a "
+                 "device, unless it stopped earlier over something else"
+               : "if it should have, see whether it was built with OpenCL, has it switched on, and "
+                 "got as far as using it; if it hands the work to a running service, give that "
+                 "one to --pid");
     quote_its_choices(application, draft);
 }
 
@@ -78,12 +81,14 @@ static void check_what_it_got(struct consultation *consultation)
            "run it with LD_DEBUG=libs OCL_ICD_DEBUG=7 to see where it stops");
 }
 
-static const char *doubt_about(struct arena *arena, const struct application *target)
+static const char *doubt_about(struct consultation *consultation, const struct application *target)
 {
+    struct arena *arena = consultation->arena;
     if (target->run && (target->program.use == USE_NONE || target->program.use == USE_LOADED))
-        return arena_printf(arena, "%s was not seen to use OpenCL", target->name);
+        return arena_printf(arena, "%s was not seen to use OpenCL", program_name(consultation));
     if (target->run)
-        return arena_printf(arena, "no kernel of %s's own was seen to run", target->name);
+        return arena_printf(arena, "no kernel of %s's own was seen to run",
+                            program_name(consultation));
     return target->untried
                ? arena_printf(arena, "no driver was tried as %s", target_title(arena, target))
                : NULL;
@@ -93,7 +98,7 @@ void compare_with_shell(struct consultation *consultation)
 {
     const struct application *application = consultation->report->application;
     enum opencl_use use = application->program.use;
-    consultation->doubt = doubt_about(consultation->arena, application);
+    consultation->doubt = doubt_about(consultation, application);
     add_target_checks(consultation);
     if (check_lacking_functions(consultation)) {
         consultation->closed_topics |= TOPIC_MACHINE;
