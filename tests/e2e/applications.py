@@ -20,6 +20,17 @@ def system_loader():
     return Path(glob.glob("/usr/lib/*/libOpenCL.so.1")[0])
 
 
+def edit_as_shown(finding):
+    """Makes the change to a script that the finding shows. "..." stands for words left alone."""
+    for line in finding["evidence"]:
+        shown = re.match(r".* in (.*), line \d+.*:\n    (.*)\nwhich should become:\n    (.*)", line)
+        if shown:
+            old, new = (part.replace("... ", "").replace("...", "") for part in shown.groups()[1:])
+            script = Path(shown[1])
+            assert old in script.read_text(), old
+            script.write_text(script.read_text().replace(old, new))
+
+
 class ApplicationTest(MachineTest):
     def setUp(self):
         if EMULATOR:
@@ -119,27 +130,13 @@ class ApplicationTest(MachineTest):
     def ids(self, document):
         return [each["id"] for each in document["findings"]]
 
-    def edit_as_shown(self, finding):
-        """Makes the change to a script that the finding shows. "..." stands for words left alone."""
-        for line in finding["evidence"]:
-            shown = re.match(
-                r".* in (.*), line \d+.*:\n    (.*)\nwhich should become:\n    (.*)", line
-            )
-            if shown:
-                old, new = (
-                    part.replace("... ", "").replace("...", "") for part in shown.groups()[1:]
-                )
-                script = Path(shown[1])
-                self.assertIn(old, script.read_text())
-                script.write_text(script.read_text().replace(old, new))
-
     def mend(self, finding_id, *command, verified=True):
         """Sees the command fail, the one finding, and then the command work after its fix."""
         whole = [*self.wrapper, *command]
         self.assertNotEqual(self.execute(whole).status, 0)
         finding = self.only_problem(self.doctor("--", *command, status=1), finding_id)
         self.assertEqual(finding["fix"]["verified"], verified, finding)
-        self.edit_as_shown(finding)
+        edit_as_shown(finding)
         script = "\n".join(["set -e", 'sudo() { "$@"; }', *finding["fix"]["commands"]])
         self.assertEqual(self.execute([*self.wrapper, "sh", "-c", script]).status, 0)
         self.assertEqual(self.execute(whole).status, 0, finding)

@@ -2,7 +2,7 @@
 
 import json
 
-from applications import AS_NOBODY, LIST, NEEDS, ApplicationTest
+from applications import AS_NOBODY, LIST, NEEDS, ApplicationTest, edit_as_shown
 from doctor import DoctorTest
 from harness import CPU, MALI, ODROID, VENDORS, driver
 
@@ -130,7 +130,7 @@ class OneJudge(ApplicationTest):
         for finding in self.problems(self.doctor("--", script, status=1)):
             self.assertNotEqual(self.execute([script]).status, 0)
             self.assertEqual(finding["fix"]["commands"], [])
-            self.edit_as_shown(finding)
+            edit_as_shown(finding)
         self.assertEqual(self.execute([script]).status, 0)
 
     def test_a_node_on_a_nodev_mount_needs_no_group_for_any_target(self):

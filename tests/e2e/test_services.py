@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 
-from applications import AS_NOBODY, LIST, NEEDS
+from applications import AS_NOBODY, LIST, NEEDS, edit_as_shown
 from services import UNITS, ServiceTest
 
 
@@ -72,7 +72,7 @@ class Variables(ServiceTest):
                 self.assertEqual(
                     finding["fix"]["commands"], ["sudo systemctl restart media@tv.service"]
                 )
-                self.edit_as_shown(finding)
+                edit_as_shown(finding)
                 self.assertEqual(settings.read_text(), "A=1\nZETA_ON=1\n")
         settings.write_text("#ZETA_ON=0\nNOT_ZETA_ON=0\n")
         self.assertIn('Environment="ZETA_ON=1"', self.commands(pid))
@@ -83,7 +83,7 @@ class Variables(ServiceTest):
         self.as_service(pid, f"ExecStart=-{script} --now")
         finding = self.finding(pid)
         self.assertNotIn("UnsetEnvironment", str(finding))
-        self.edit_as_shown(finding)
+        edit_as_shown(finding)
         self.assertIn("\nunset ZETA_OFF\n", script.read_text())
 
     def test_a_file_that_a_launcher_sources(self):

@@ -13,9 +13,11 @@ import time
 import unittest
 from pathlib import Path
 
+from applications import edit_as_shown
 from harness import BUILD, REAL, Result
 
-POCL = Path(glob.glob(REAL["pocl"])[0])
+INSTALLED_POCL = Path(glob.glob(REAL["pocl"])[0]).resolve()
+POCL = INSTALLED_POCL.with_name("backend")
 LIBRARY = POCL.parent / "mali-egl/libmali.so"
 NODE = Path("/dev/mali0")
 NEEDS_NODE = f"on clIcdGetPlatformIDsKHR opens {NODE}\n"
@@ -32,6 +34,9 @@ class BoardTest(unittest.TestCase):
         self.as_root("useradd --create-home --shell /bin/bash odroid")
         self.addCleanup(self.as_root, "userdel --force --remove odroid")
         self.addCleanup(self.as_root, f"rm -rf /etc/OpenCL {LIBRARY.parent} {RULES}/*")
+        # Under its own name, the doctor would find PoCL, and rightly offer to register it.
+        INSTALLED_POCL.rename(POCL)
+        self.addCleanup(POCL.rename, INSTALLED_POCL)
 
     def execute(self, command, status):
         process = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
@@ -82,11 +87,12 @@ class BoardTest(unittest.TestCase):
     def problems(self, diagnosis):
         return [each for each in diagnosis["findings"] if each["severity"] != "note"]
 
-    def only_fix(self, diagnosis, finding_id):
+    def only_problem(self, diagnosis, finding_id):
         problems = self.problems(diagnosis)
         self.assertEqual([each["id"] for each in problems], [finding_id], problems)
-        return problems[0]["fix"]
+        return problems[0]
 
-    def paste(self, fix):
-        self.assertTrue(fix["commands"], fix)
-        self.typed("\n".join(fix["commands"]))
+    def follow(self, finding):
+        self.assertTrue(finding["fix"]["commands"], finding)
+        edit_as_shown(finding)
+        self.typed("\n".join(finding["fix"]["commands"]))

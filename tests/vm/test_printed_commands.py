@@ -15,7 +15,7 @@ class Login(BoardTest):
         self.install("mock-icd", ODROID)
         self.register()
         self.assertEqual(self.typed("clinfo --get name", status=1).out, "")
-        self.paste(self.only_fix(self.diagnose(*target, status=1), finding_id))
+        self.follow(self.only_problem(self.diagnose(*target, status=1), finding_id))
         self.as_root("udevadm settle")
         self.assertEqual(self.typed("clinfo --get name").out, DEVICES)
         self.assertEqual(self.problems(self.diagnose(*target)), [])
@@ -64,7 +64,7 @@ class Service(BoardTest):
 
     def mends(self, finding_id):
         self.assertEqual(SEEN.read_text(), "")
-        self.paste(self.only_fix(self.diagnose_service(1), finding_id))
+        self.follow(self.only_problem(self.diagnose_service(1), finding_id))
         self.assertEqual(SEEN.read_text(), DEVICES)
         self.assertEqual(self.problems(self.diagnose_service(0)), [])
 

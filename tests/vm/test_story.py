@@ -34,7 +34,9 @@ class Story(BoardTest):
         # The second run meets whatever the first has left in the home folder.
         for _ in range(2):
             diagnosis = self.diagnose(status=1)
-            self.assertTrue(self.only_fix(diagnosis, "driver-not-registered")["verified"])
+            self.assertTrue(
+                self.only_problem(diagnosis, "driver-not-registered")["fix"]["verified"]
+            )
             self.assertNotIn("reinstall", str(diagnosis["findings"]).lower())
 
         self.assertIn("Fixed", self.typed("sudo clinfo --fix --yes").out)

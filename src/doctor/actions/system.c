@@ -94,8 +94,9 @@ static void give_node(struct rendering *rendering, const struct action *action)
         return;
     }
     const char *prefix = prefix_on_host(rendering);
+    /* With :=, a vendor's rule that is read later cannot close the node again. */
     const char *rule =
-        arena_printf(arena, "KERNEL==\"%s\", GROUP=\"%s\", MODE=\"0660\"", name, action->value);
+        arena_printf(arena, "KERNEL==\"%s\", GROUP:=\"%s\", MODE:=\"0660\"", name, action->value);
     add_command(rendering, "echo %s | %stee -a /etc/udev/rules.d/70-opencl.rules",
                 shell_quoted(arena, rule), prefix);
     /* The rules are read again only after the last of them is written. */

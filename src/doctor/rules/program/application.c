@@ -187,7 +187,7 @@ void weigh_for_target(struct consultation *consultation)
         /* The first finding of its kind is the one that was worded for the target. */
         for (size_t own = 0; own < own_count; own++) {
             struct draft *earlier = consultation->drafts.items[own];
-            if (earlier->id != draft->id || draft->dropped)
+            if (earlier->id != draft->id || earlier->dropped || draft->dropped)
                 continue;
             if (severity_of(consultation, draft) == SEVERITY_ERROR)
                 earlier->impact = FATAL;
