@@ -136,6 +136,7 @@ struct driver_family {
     const char *dll_prefix;        /* how the names of its DLLs for Windows begin, or NULL */
     const char *runtime_libraries; /* what it loads at run time, where ldd does not show it */
     const char *debug_variables;   /* settings that make it say what is wrong */
+    const char *workaround;        /* a setting that has often ended its hangs and crashes */
     enum software software;
     enum gpu_vendor vendor; /* GPU_NONE if it is not for one vendor's GPUs */
     bool needs_gpu;
@@ -161,7 +162,7 @@ bool may_hold_a_secret(const char *variable_name);
 
 /* ---- Rights ---- */
 
-/* Whether the path is where packages and installers put files that are meant for all. */
+/* Whether the path is where packages, installers or the kernel put files that are meant for all. */
 bool is_installed_software(const char *path);
 /* A node of a disk, a keyboard, the processor or the like, which no GPU's user should get. */
 bool is_systems_node(const char *path);

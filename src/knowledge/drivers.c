@@ -36,6 +36,7 @@ const struct driver_family families[] = {
     [FAMILY_ROCM] =
         {.libraries = "libamdocl64.so libamdocl64.so.2 libamdocl64.so.*",
          .debug_variables = "AMD_LOG_LEVEL=1 HSAKMT_DEBUG_LEVEL=4",
+         .workaround = "HSA_ENABLE_SDMA=0",
          .directories =
              "/opt/rocm/lib /opt/rocm/core/lib/opencl /opt/rocm*/opencl/lib "
              "/opt/rocm*/opencl/lib/x86_64 /opt/rocm-*/lib /opt/amdgpu-pro/lib/*-linux-*",

@@ -5,7 +5,8 @@
 
 bool is_installed_software(const char *path)
 {
-    return matches_one_of("/usr/* /opt /opt/* /lib*/* /etc/OpenCL /etc/OpenCL/*", path) &&
+    /* The nodes in /dev/dri keep their own modes. */
+    return matches_one_of("/usr/* /opt /opt/* /lib*/* /etc/OpenCL /etc/OpenCL/* /dev/dri", path) &&
            !strstr(path, "/..") && !matches_one_of("*.key *.pem *.lic *secret* *passw*", path);
 }
 

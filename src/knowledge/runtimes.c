@@ -30,7 +30,7 @@ const struct runtime runtimes[] = {
     NVIDIAS(NVIDIA_KEPLER, NVIDIA_KEPLER, "NVIDIA's driver", 47100),
     NVIDIAS(NVIDIA_FERMI, NVIDIA_FERMI, "NVIDIA's driver", 39100),
     {FAMILY_NVIDIA, NVIDIA_TESLA, NVIDIA_TESLA, "NVIDIA's driver", .until = 34100},
-    RUSTICL(NVIDIA_KEPLER, NVIDIA_TURING, "nouveau", "nouveau", 0),
+    RUSTICL(NVIDIA_KEPLER, NVIDIA_TURING, "nouveau", "nouveau", 2203),
     {FAMILY_POCL, NVIDIA_JETSON, NVIDIA_UNDER_WSL, "PoCL with its CUDA back end",
      .source = "source; others have found that to work here"},
 
@@ -53,12 +53,12 @@ const struct runtime runtimes[] = {
      .software = SOFTWARE_INTEL_LEGACY, .source = INTELS_PROJECT ", as intel-opencl-icd-legacy1"},
     {FAMILY_INTEL, INTEL_GEN8, INTEL_GEN8, "Intel's runtime", "i915 dxgkrnl", .until = 2436,
      .software = SOFTWARE_INTEL_OF_2024, .source = INTELS_PROJECT},
-    RUSTICL(INTEL_GEN8, INTEL_GEN12, "i915 xe", "iris", 0),
+    RUSTICL(INTEL_GEN8, INTEL_GEN12, "i915 xe", "iris", 2203),
     {FAMILY_BEIGNET, INTEL_GEN7, INTEL_GEN8, "Beignet", .kernel_drivers = "i915"},
 
     {FAMILY_MALI, MALI_MIDGARD, MALI_MIDGARD, "Arm's Mali library", "mali mali* *_kbase",
      BOARDS_KERNEL, .source = BOARDS_IMAGE},
-    RUSTICL(MALI_MIDGARD, MALI_MIDGARD, "panfrost panthor", "panfrost", 0),
+    RUSTICL(MALI_MIDGARD, MALI_MIDGARD, "panfrost panthor", "panfrost", 2203),
     RUSTICL(ANY_ADRENO, ANY_ADRENO, "msm adreno", "freedreno", 2403),
     {FAMILY_ADRENO, ANY_ADRENO, ANY_ADRENO, "Qualcomm's Adreno library", .source = BOARDS_IMAGE},
     {FAMILY_POWERVR, POWERVR_SGX, POWERVR_SGX, .title = "Imagination's PowerVR library"},

@@ -1,7 +1,7 @@
 """The doctor's advice on machines that public bug reports describe."""
 
 from doctor import NO_DEVICES, RADEON, DoctorTest
-from harness import CPU, NO_PLATFORM, driver
+from harness import CLINFO, CPU, NO_PLATFORM, driver
 
 TIGER_LAKE, HASWELL, RAPHAEL = 0x9A49, 0x0412, 0x164E
 
@@ -58,7 +58,7 @@ class Machines(DoctorTest):
     def test_a_rusticl_that_is_installed_is_not_to_be_installed(self):
         self.add("rusticl", NO_DEVICES + RADEON, "usr/lib/libRusticlOpenCL.so.1")
         self.board_gpu("brcm,2712-v3d", "v3d", "dri/renderD128")
-        self.assertEqual(self.finds("gpu-not-served", says="built without v3d"), [])
+        self.assertEqual(self.finds("no-vendor-driver", says="built without v3d"), [])
         (self.root / "dev/dri/renderD128").unlink()
         self.finds("device-node-missing")
 
@@ -190,3 +190,73 @@ class Machines(DoctorTest):
         self.write("proc/sys/kernel/osrelease", "5.15.0-microsoft-standard-WSL2\n")
         self.write("dev/dxg", "")
         self.finds("driver-crashes", says="in Windows", verified=True)
+
+
+class EvidenceDecides(DoctorTest):
+    """A fact that rules out the usual advice changes the advice."""
+
+    def test_a_kernel_that_is_older_than_the_runtime_needs(self):
+        self.add("intel", NO_PLATFORM + RADEON, "opt/intel/opencl/libigdrcl.so")
+        self.pci_gpu("intel", "i915", device=0x1616)
+        self.write("proc/sys/kernel/osrelease", "4.4.0-130-generic\n")
+        self.finds("intel-kernel-mismatch", says=["4.4.0-130", "4.5 or later"])
+        self.write("proc/sys/kernel/osrelease", "4.15.0-34-generic\n")
+        self.finds("library-dependency-missing", says=["may need", "not seen to look"])
+
+    def test_a_driver_that_waits_for_its_gpu_by_spinning(self):
+        for place in "clCreateContext", "clEnqueueNDRangeKernel":
+            with self.machine(place):
+                self.add_rocm(f"on {place} spins-without HSA_ENABLE_SDMA=0\n")
+                commands = self.finds("driver-needs-variable", flags=["--timeout", "2"])
+                self.assertEqual(commands, ["export HSA_ENABLE_SDMA=0"])
+
+    def test_a_driver_that_fails_without_the_same_setting(self):
+        self.add_rocm("on clGetDeviceIDs needs HSA_ENABLE_SDMA=0\n")
+        self.mends("driver-needs-variable", ["gfx1030"])
+
+    def test_a_node_in_a_closed_folder(self):
+        self.add_rocm(f"on clGetDeviceIDs opens {self.root}/dev/dri/renderD128\n")
+        (self.root / "dev/dri").chmod(0o600)
+        self.obey_permissions()
+        self.paste(self.finds("device-node-error", says="may not enter"))
+        self.is_healthy()
+
+    def test_a_library_that_no_loader_takes_is_not_to_be_registered(self):
+        self.board_gpu("brcm,vc4-v3d", None, "")
+        self.install("usr/local/lib/libVC4CL.so", RADEON, "mock-not-icd")
+        findings = {each["id"]: each["fix"] for each in self.findings()}
+        self.assertNotIn("driver-not-registered", findings)
+        self.assertIn("ICD support", findings["library-not-icd"]["advice"])
+        self.assertEqual(findings["library-not-icd"]["commands"], [])
+
+    def test_a_driver_that_is_built_for_another_release_of_a_library(self):
+        self.add("acme", "on clGetDeviceIDs loads libclang-cpp.so.10\n" + CPU)
+        self.install("usr/lib/libclang-cpp.so.11", "")
+        self.finds("library-dependency-missing", says="rebuild")
+
+    def test_the_makers_driver_is_named_beside_rusticl(self):
+        self.pci_gpu("intel", "i915", device=0x56A5)
+        faults = "on clGetDeviceIDs needs RUSTICL_ENABLE=iris"
+        arc = driver("rusticl", "Arc", "Intel", faults=faults)
+        self.add("rusticl", arc, "usr/lib/libRusticlOpenCL.so.1")
+        self.mends("rusticl-not-enabled", ["Arc"], says="Intel's runtime, is not installed")
+
+    def test_a_mesa_from_before_rusticl_is_not_offered_for_it(self):
+        self.pci_gpu("intel", "i915", device=0x5917)
+        self.offer(mesa_opencl_icd="19.2.8")
+        self.installs(None)
+
+    def test_an_old_mesa_on_a_raspberry_pi_keeps_its_id(self):
+        self.add("rusticl", NO_DEVICES + RADEON, "usr/lib/libRusticlOpenCL.so.1")
+        self.board_gpu("brcm,2712-v3d", "v3d", "dri/renderD128")
+        self.has_package("mesa-opencl-icd", "22.3.6")
+        self.finds("no-vendor-driver", says="24.2")
+
+    def test_one_driver_that_clashes_with_two(self):
+        self.add_rocm("on clGetDeviceIDs clash\n")
+        for name in "Mesa", "Rusticl":
+            self.add(name, "on load mark\n" + NO_DEVICES + CPU, f"usr/lib/lib{name}OpenCL.so.1")
+        commands = self.finds("drivers-conflict", verified=True, says=["Mesa.icd", "Rusticl.icd"])
+        self.assertEqual(len(commands), 2)
+        self.execute([*CLINFO, "--fix", "--yes"])
+        self.is_healthy()

@@ -63,6 +63,8 @@ static int act(const struct mock_fault *fault)
         return (int)strtol(argument, NULL, 10);
     if (strcmp(action, "computes") == 0)
         compute_for(strtoul(argument, NULL, 10));
+    while (strcmp(action, "spins-without") == 0 && !is_set_as(argument))
+        compute_for(1000);
     if (strcmp(action, "child-computes") == 0 && mock_is_new_child()) {
         compute_for(strtoul(argument, NULL, 10));
         _Exit(0);

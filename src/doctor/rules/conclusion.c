@@ -64,6 +64,19 @@ static struct finding finish(const struct consultation *consultation, struct dra
     return draft->finding;
 }
 
+/* A repair is one edit, and a conflict may take several. */
+static void add_repairs(struct diagnosis *diagnosis, const struct draft *draft)
+{
+    bool is_conflict = draft->id == F_DRIVERS_CONFLICT;
+    EACH(action, draft->finding.actions) {
+        struct repair repair = {draft->finding, *action, .goal = draft->goal};
+        if (is_conflict)
+            repair.finding.actions = one_action(draft->arena, *action);
+        if ((is_conflict || action == edit_of(draft)) && !action->is_read_only)
+            LIST_ADD(draft->arena, diagnosis->repairs, repair);
+    }
+}
+
 struct diagnosis *conclude(struct consultation *consultation)
 {
     struct arena *arena = consultation->arena;
@@ -75,11 +88,9 @@ struct diagnosis *conclude(struct consultation *consultation)
             if (draft->dropped || rank_of(consultation, draft) != rank)
                 continue;
             struct finding finding = finish(consultation, draft);
-            const struct action *edit = edit_of(draft);
             LIST_ADD(arena, diagnosis->findings, finding);
-            if (draft->suffices && edit && !edit->is_read_only && finding.severity != SEVERITY_NOTE)
-                LIST_ADD(arena, diagnosis->repairs,
-                         (struct repair){finding, *edit, .goal = draft->goal});
+            if (draft->suffices && finding.severity != SEVERITY_NOTE)
+                add_repairs(diagnosis, draft);
         }
     }
     add_machine_checks(consultation);

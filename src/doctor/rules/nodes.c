@@ -250,6 +250,18 @@ static struct draft *explain_closed_node(struct consultation *consultation,
         draft =
             add_draft(consultation, F_DEVICE_NODE_ERROR, FATAL, "the job was not given this GPU");
         advise_asking_for_gpu(consultation, draft);
+    } else if (code == FAULT_DENIED && !node->exists) {
+        /* Not even its mode can be read, so that is not what keeps it closed. */
+        const char *folder = folder_part(consultation->arena, node->path);
+        draft = add_node_draft(consultation, F_DEVICE_NODE_ERROR,
+                               arena_printf(consultation->arena,
+                                            "may not enter %s, which holds the GPU's device node",
+                                            folder));
+        advise(draft, "let every user enter it, as is usual%s",
+               consultation->where.container
+                   ? "; the container's engine makes it anew at each start, so upgrade that"
+                   : "");
+        remedy_by_mode(draft, "a+rx", folder, true);
     } else if (code == FAULT_DENIED) {
         draft = advise_on_rights(consultation, node);
     } else {
@@ -269,7 +281,8 @@ static struct draft *explain_closed_node(struct consultation *consultation,
         }
         draft->is_guess = code != FAULT_NOT_PERMITTED;
     }
-    add_evidence(draft, "%s: %s", file_text(draft->arena, node), node->fault.text);
+    add_evidence(draft, "%s: %s", node->exists ? file_text(draft->arena, node) : node->path,
+                 node->fault.text);
     return draft;
 }
 

@@ -85,6 +85,31 @@ static void part_drivers(struct consultation *consultation, struct draft *draft,
     try_remedy(consultation, draft);
 }
 
+/* One driver that clashes with several is one cause. Each part of the fix was tried with the other
+ * failing drivers left out. */
+static void join_conflicts(struct consultation *consultation, struct draft *draft, const char *name,
+                           const struct failure *failure)
+{
+    struct draft *first = find_draft(consultation, F_DRIVERS_CONFLICT, failure->beside);
+    first = first ? first : find_draft(consultation, F_DRIVERS_CONFLICT, failure->library);
+    EACH(each, consultation->drafts)
+        if (!first && (*each)->id == F_DRIVERS_CONFLICT && !(*each)->dropped && *each != draft &&
+            (*each)->driver && is_its_library((*each)->driver, failure->beside))
+            first = *each;
+    draft->subject = failure->beside;
+    if (!first)
+        return;
+    first->finding.summary = arena_printf(first->arena, "%s; that of %s fails beside %s too",
+                                          first->finding.summary, name, failure->beside);
+    if (first->finding.verified && !draft->finding.verified)
+        first->finding.outcome = draft->finding.outcome;
+    first->finding.verified &= draft->finding.verified;
+    first->suffices &= draft->suffices;
+    merge_drafts(first, draft);
+    if (first->finding.actions.count > 1)
+        advise(first, "keep only drivers that work together; this sets the others aside");
+}
+
 static void advise_on_death(struct consultation *consultation, struct draft *draft,
                             const struct driver_case *driver, const struct failure *failure)
 {
@@ -167,8 +192,9 @@ static void explain_failure(struct consultation *consultation, struct driver_cas
                advice_on_failure(
                    failure_event(draft->arena, failure),
                    "upgrade that driver, or send its makers the output of clinfo --report"));
-    if (!failure->beside && !dies_while_listing(failure) &&
-        is_spare_and_fatal(consultation, draft, driver)) {
+    if (failure->beside) {
+        join_conflicts(consultation, draft, name, failure);
+    } else if (!dies_while_listing(failure) && is_spare_and_fatal(consultation, draft, driver)) {
         offer_setting_aside(consultation, draft, driver);
         draft->suffices = false;
     }

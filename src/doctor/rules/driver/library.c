@@ -143,6 +143,10 @@ struct draft *explain_missing(struct consultation *consultation, const struct dr
         }
         if (!library->found_in) {
             advise_package(consultation, draft, package_with_library(library->name));
+            if (library->other_release && !draft->finding.actions.count)
+                advise(draft, "the driver is built for another release of that library: upgrade "
+                              "both from one source, or rebuild the driver; or install that "
+                              "release beside this one");
         } else if (!library->trusted) {
             add_evidence(draft, "there is a copy in %s, which other users can change",
                          library->found_in);
@@ -217,7 +221,8 @@ struct draft *explain_load(struct consultation *consultation, const struct drive
                               "cl_khr_icd and a function suffix"
                             : "it loads, but does not offer clIcdGetPlatformIDsKHR through "
                               "clGetExtensionFunctionAddress");
-    advise(draft, "name the driver's real library; if this is a vendor's own libOpenCL, use it in "
+    advise(draft, "name the driver's real library, or get a build of it with ICD support; if this "
+                  "is a vendor's own libOpenCL, use it in "
                   "the loader's place, through LD_LIBRARY_PATH");
     return draft;
 }

@@ -46,23 +46,48 @@ struct draft *try_more_time(struct search *search)
     return draft;
 }
 
+/* A driver that waits for its GPU by spinning looks like one that compiles. Each run that fails
+ * takes the whole wait, so only its usual workaround is tried, and only once. */
+static struct draft *explain_spinning(struct consultation *consultation,
+                                      const struct driver_case *driver)
+{
+    struct arena *arena = consultation->arena;
+    const char *setting = families[driver->family].workaround;
+    if (!setting)
+        return NULL;
+    action_list change = setting_actions(arena, split(arena, setting, " "));
+    const struct outcome *after = outcome_with(
+        consultation, with_actions(arena, only_library(arena, library_to_try(driver)), change),
+        DEPTH_KERNEL);
+    if (!after || after->timed_out || !usable_in(after) || usable_in(after) < after->devices.count)
+        return NULL;
+    struct draft *draft = add_draft(consultation, F_DRIVER_NEEDS_VARIABLE, FATAL,
+                                    "the driver seems to hang without %s", setting);
+    add_evidence(draft, "with that, it ran a kernel in time; this was not repeated");
+    advise(draft, "upgrade the driver and the kernel; until then, set the variable");
+    draft->finding.actions = change;
+    return draft;
+}
+
 void check_slowness(struct consultation *consultation)
 {
-    struct draft *draft = NULL;
     EACH(driver, consultation->drivers) {
         const struct seen_device *device = driver->failed_device;
         bool in_listing = was_too_slow(driver->failure);
         if (!in_listing && !(device && device->timed_out && consultation->kernel_run->too_slow))
             continue;
-        if (!draft)
+        struct draft *draft = explain_spinning(consultation, driver);
+        draft = draft ? draft : find_draft(consultation, F_TIMEOUT_TOO_SHORT, NULL);
+        if (!draft) {
             draft = add_draft(consultation, F_TIMEOUT_TOO_SHORT, FATAL,
                               "time ran out while a small kernel was still being compiled or run");
+            advise(draft,
+                   "allow more time, with --timeout or CLINFO_TIMEOUT, when the machine is idle; "
+                   "only if no time is enough, upgrade the driver");
+        }
         add_evidence(draft, "%s: %s", driver_title(driver),
                      in_listing ? failure_event(draft->arena, driver->failure)
                                 : device->kernel_remark);
-        advise(draft,
-               "allow more time, with --timeout or CLINFO_TIMEOUT, when the machine is idle; "
-               "only if no time is enough, upgrade the driver");
         concerns(consultation, draft, driver);
         draft->settles = draft->blocked;
         driver->explained = true;

@@ -223,8 +223,14 @@ static struct draft *explain_for_sure(struct consultation *consultation, struct 
         draft = explain_refusal(consultation, driver, refusal, weight);
     /* What it was not seen to look for counts only when it has shown nothing else. */
     if (!draft && matters && driver->facts->missing_at_run_time.count && weight < WEIGHT_LIKELY &&
-        !complaint_of(consultation, driver) && !foreign_crash_site(driver, stuck))
-        draft = explain_missing(consultation, driver, &driver->facts->missing_at_run_time);
+        !complaint_of(consultation, driver) && !foreign_crash_site(driver, stuck)) {
+        const missing_list *usual = &driver->facts->missing_at_run_time;
+        draft = explain_missing(consultation, driver, usual);
+        draft->finding.summary = arena_printf(draft->arena, "%s may need %s, which cannot be found",
+                                              library_to_try(driver), usual->items[0].name);
+        add_evidence(draft, "most releases do, but this one was not seen to look for it");
+        draft->is_guess = true;
+    }
     return close_case(consultation, driver, draft);
 }
 

@@ -1,6 +1,8 @@
 /* Drivers that a variable turns on. Each is reported only if setting it is seen to help. */
 #include "search.h"
 
+#include "clinfo/runtimes.h"
+
 #include <string.h>
 
 /* A value replaces the list that the distribution built in, so it names every driver in use. */
@@ -19,6 +21,20 @@ static const char *rusticl_setting(const struct consultation *consultation)
     return names.count ? joined(consultation->arena, &names, ",") : NULL;
 }
 
+/* Many programs are tested with no other, so a user may have meant to have that one. */
+static void name_makers_runtimes(const struct consultation *consultation, struct draft *draft)
+{
+    gpu_set lacking = consultation->unserved & ~gpus_with_makers_driver(consultation);
+    EACH(gpu, consultation->machine->gpus) {
+        const struct runtime *own = runtimes, *end = runtimes + runtime_count;
+        while (own < end && !(own->source && serves_generation(own, generation_of(gpu))))
+            own++;
+        if (own < end && families[own->family].vendor &&
+            (lacking & GPU_BIT(consultation->machine, gpu)) && runs_on(own, gpu->kernel_driver))
+            add_evidence(draft, "the other choice, %s, is not installed", own->title);
+    }
+}
+
 static struct draft *advise_rusticl(struct consultation *consultation, const char *setting)
 {
     const char *current = machine_variable(consultation->machine, "RUSTICL_ENABLE");
@@ -31,6 +47,7 @@ static struct draft *advise_rusticl(struct consultation *consultation, const cha
                  current ? "RUSTICL_ENABLE=%s names no driver that is in use here"
                          : "RUSTICL_ENABLE is not set%s",
                  current ? current : "");
+    name_makers_runtimes(consultation, draft);
     advise(draft, "set the variable");
     remedy_by_variable(draft, "RUSTICL_ENABLE", setting);
     return draft;
@@ -125,6 +142,7 @@ struct draft *try_switches(struct search *search)
     enum family family = search->driver->family;
     enum stage stage = search->outcome->stage;
     const char *rusticl = family == FAMILY_RUSTICL ? rusticl_setting(consultation) : NULL;
+    const char *workaround = families[family].workaround;
     bool has_gpu = gpus_for(consultation, search->driver) & consultation->unserved;
     struct draft *draft = NULL;
     if (rusticl && stage >= STAGE_NO_DEVICE &&
@@ -140,6 +158,12 @@ struct draft *try_switches(struct search *search)
                       "promise that this works, so run clinfo --self-test");
     } else if (family == FAMILY_ROCM && (draft = try_one_gpu(search))) {
         return draft;
+    } else if (workaround && has_gpu && helps(search, workaround)) {
+        draft = add_step(search, F_DRIVER_NEEDS_VARIABLE,
+                         arena_printf(search->arena, "the driver works only with %s", workaround));
+        advise(draft, "upgrade the driver and the kernel; until then, set the variable");
+        draft->finding.actions =
+            setting_actions(search->arena, split(search->arena, workaround, " "));
     } else if (family == FAMILY_INTEL && has_gpu &&
                helps(search, "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48")) {
         draft = add_step(search, F_INTEL_KERNEL_MISMATCH,

@@ -151,7 +151,8 @@ static struct draft *explain_wrong_gpu(struct consultation *consultation, struct
 {
     struct arena *arena = consultation->arena;
     struct draft *draft = add_gpu_draft(
-        consultation, F_GPU_UNSUPPORTED, gpu,
+        consultation,
+        generations[generation_of(gpu)].makers_gap ? F_NO_VENDOR_DRIVER : F_GPU_UNSUPPORTED, gpu,
         arena_printf(arena, "%s%s %sdoes not support this GPU",
                      pairing.runtime ? "the installed release of " : "", title_of(pairing.driver),
                      pairing.fit == UNKNOWN_RELEASE ? "probably " : ""));

@@ -49,9 +49,10 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     EACH(driver, consultation->drivers)
         if (is_its_driver(consultation, driver, gpu) && guess_cause(consultation, driver))
             return;
-    struct draft *draft =
-        add_gpu_draft(consultation, F_GPU_NOT_SERVED, gpu, "no driver offers this GPU");
-    draft->lacks_cause = true;
+    const char *gap = generations[generation_of(gpu)].makers_gap;
+    struct draft *draft = add_gpu_draft(consultation, gap ? F_NO_VENDOR_DRIVER : F_GPU_NOT_SERVED,
+                                        gpu, gap ? gap : "no driver offers this GPU");
+    draft->lacks_cause = !gap;
     add_evidence(draft, "kernel driver: %s", gpu->kernel_driver);
     EACH(node, gpu->nodes)
         add_evidence(draft, "%s opens", node->path);
@@ -73,7 +74,8 @@ static void explain_unserved(struct consultation *consultation, const struct gpu
     /* What is installed may be one that is no longer made, such as Beignet. */
     if (best && families[best->family].vendor && !installed(consultation, best->family))
         advise_runtime(consultation, draft, gpu);
-    if (best && best->rusticl && draft->lacks_cause && installed(consultation, FAMILY_RUSTICL))
+    if (best && best->rusticl && (gap || draft->lacks_cause) &&
+        installed(consultation, FAMILY_RUSTICL))
         advise(draft,
                "this Mesa may be too old for the GPU, or built without %s for rusticl: install or "
                "build one that has it, and set RUSTICL_ENABLE=%s; to ask for help, attach the "

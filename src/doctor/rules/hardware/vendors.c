@@ -40,11 +40,29 @@ static struct draft *check_amd(struct consultation *consultation, const struct g
     return draft;
 }
 
+/* The runtime places its own buffers, which i915 allows since Linux 4.5, and else exits unheard. */
+static struct draft *check_intel(struct consultation *consultation, const struct gpu *gpu)
+{
+    enum { FIRST_WITH_SOFT_PIN = 405 };
+    const struct system_facts *system = &consultation->machine->system;
+    unsigned release = release_of(system->kernel);
+    /* Red Hat's kernels have a much newer i915 than their number says. */
+    if (!release || release >= FIRST_WITH_SOFT_PIN || strstr(system->kernel, ".el") ||
+        !(installed(consultation, FAMILY_INTEL) || installed(consultation, FAMILY_INTEL_LEGACY)))
+        return NULL;
+    struct draft *draft = add_gpu_draft(consultation, F_INTEL_KERNEL_MISMATCH, gpu,
+                                        "the kernel is too old for Intel's runtime");
+    add_evidence(draft, "it takes Linux 4.5 or later, and this is %s", system->kernel);
+    advise(draft, "boot the newest kernel that the distribution has");
+    return draft;
+}
+
 struct draft *check_vendor_facts(struct consultation *consultation, const struct gpu *gpu)
 {
-    return gpu->vendor == GPU_NVIDIA ? check_nvidia(consultation, gpu)
-           : gpu->vendor == GPU_AMD  ? check_amd(consultation, gpu)
-                                     : NULL;
+    return gpu->vendor == GPU_NVIDIA  ? check_nvidia(consultation, gpu)
+           : gpu->vendor == GPU_AMD   ? check_amd(consultation, gpu)
+           : gpu->vendor == GPU_INTEL ? check_intel(consultation, gpu)
+                                      : NULL;
 }
 
 static struct draft *guess_for_mali(struct consultation *consultation, const struct gpu *gpu,

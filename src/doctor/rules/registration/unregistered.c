@@ -78,6 +78,13 @@ static void check_unregistered(struct consultation *consultation, struct driver_
         is_in_use_already(consultation, driver) || comes_with_another_fix(consultation, driver) ||
         !speaks_for_family(consultation, driver) || explain_bad_binary(consultation, driver))
         return;
+    /* No loader would take it, so there is nothing to register. */
+    if (driver->alone && driver->alone->stage == STAGE_NO_ENTRY) {
+        struct draft *unfit = explain_load(consultation, driver, driver->alone);
+        unfit->impact = OPTIONAL;
+        driver->explained = true;
+        return;
+    }
     struct draft *draft = add_unregistered_draft(consultation, facts);
     concerns(consultation, draft, driver);
     draft->subject = facts->real_path;
