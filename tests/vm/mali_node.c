@@ -1,5 +1,5 @@
-/* Has the kernel make /dev/mali0, a character device that can only be opened and closed, for as long
- * as this runs. To udev, systemd and control groups it is a device like any other. */
+/* Has the kernel make /dev/mali0, a character device that can only be opened and closed, for as
+ * long as this runs. To udev, systemd and control groups it is a device like any other. */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/fuse.h>
