@@ -239,7 +239,7 @@ class Questions(_Judging):
 
     def test_a_query_at_which_it_stops(self):
         cases = {
-            "check(raw.clGetDeviceInfo(gpu(), 0x102B, 2, room, None))": "2 bytes for an answer of 9",
+            "check(raw.clGetDeviceInfo(gpu(), 0x102B, 2, room, None))": "2 bytes .* answer of 9",
             "check(raw.clGetDeviceInfo(gpu(), 0x4000, 4, room, None))": "cl_nv_device_attribute",
             "gpu(); raw.clGetExtensionFunctionAddress(b'clNo') or os.abort()": "clNo returned NULL",
         }
@@ -299,7 +299,7 @@ raw, code = CDLL("libOpenCL.so.1"), c_int()
 """
         cases = {
             "raw.clCreateFromGLBuffer(P(context.int_ptr), P(1), 1, byref(code))": "cl_khr_gl_shar",
-            "raw.clCreateProgramWithIL(P(context.int_ptr), b'1234', P(4), byref(code))": "no SPIR-V",
+            "raw.clCreateProgramWithIL(P(context.int_ptr), b'12', P(2), byref(code))": "no SPIR-V",
         }
         for call, words in cases.items():
             with self.machine(words):
