@@ -29,7 +29,7 @@ def row(options: argparse.Namespace, title: str, job: List[str]) -> None:
     for index in range(options.rounds):
         for which in (index % 2, 1 - index % 2):
             figures[which].append(figure(commands[which]))
-    alone, watched = map(statistics.median, figures)
+    alone, watched = (statistics.median(each) for each in figures)
     ratio = statistics.median(b / a for a, b in zip(*figures))
     print(f"| {title} | {alone:.2f} | {watched:.2f} | {ratio:.2f} |", flush=True)
 
