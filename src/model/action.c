@@ -103,7 +103,7 @@ bool changes_a_value(const struct action *action)
 
 const char *entry_separators(const char *variable)
 {
-    return strcmp(variable, "LD_PRELOAD") == 0 ? ": " : ":";
+    return equal_texts(variable, "LD_PRELOAD") ? ": " : ":";
 }
 
 /* The other entries stay as they are written, empty ones too. NULL if none is left. */

@@ -130,7 +130,7 @@ int main(int argc, char **argv)
 {
     long thread_count = 1;
     char name[NAME_SIZE] = "";
-    for (char **word = argv + 1; word < argv + argc; word++) {
+    for (char **word = argv + 1; argc && *word; word++) {
         long number = word[1] ? strtol(word[1], NULL, 10) : 0;
         if (strcmp(*word, "list") == 0)
             list();

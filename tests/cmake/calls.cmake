@@ -20,3 +20,10 @@ file(GENERATE OUTPUT large_tls.c CONTENT
   "_Thread_local char room[20000]; char *own_room(void) { return room; }")
 test_library(large-tls ${CMAKE_CURRENT_BINARY_DIR}/large_tls.c)
 target_compile_options(large-tls PRIVATE -ftls-model=initial-exec)
+
+# No test runs these here. A target gives the linters their flags.
+add_library(only-linted OBJECT EXCLUDE_FROM_ALL ../docs/benchmark/watched_job.c
+  ../src/layer/icd_layer.c)
+target_include_directories(only-linted PRIVATE ../include)
+set_source_files_properties(../src/layer/icd_layer.c PROPERTIES
+  COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=300)

@@ -55,6 +55,16 @@ class Registration(DoctorTest):
                 self.finds("driver-not-registered", says="others can write")
                 self.assertEqual(self.calls("--doctor", status=1), [])
 
+    def test_a_link_that_others_can_redirect_is_never_followed(self):
+        library = self.install(MALI, ODROID)
+        hop = self.make_directory("elsewhere") / "hop"
+        hop.symlink_to(self.install("safe/real.so", ODROID))
+        hop.parent.chmod(0o777)
+        library.unlink()
+        library.symlink_to(hop)
+        self.finds("driver-not-registered", says="others can write")
+        self.assertEqual(self.calls("--doctor", status=1), [])
+
     def test_what_another_account_owns_is_never_run(self):
         if os.geteuid():
             self.skipTest("only root can give a file away")

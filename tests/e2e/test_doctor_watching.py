@@ -36,6 +36,13 @@ class Touches(_Watching):
         self.finds("device-node-udev-rule", says=[str(node), "mode 0000", "owner "])
         self.assertNotIn("nowhere", self.said)
 
+    def test_a_missing_file_that_it_read_on_after_is_no_cause(self):
+        miss, fail = f"tries {self.root}/opt/zephyr/z1.bin", "error -1001"
+        self.zephyr(miss, fail)
+        self.finds("driver-file-missing", says="z1.bin")
+        self.zephyr(miss, f"reads {self.write('opt/zephyr/generic.bin', '')}", fail)
+        self.assertNotIn("driver-file-missing", [each["id"] for each in self.findings()])
+
     def test_physical_memory(self):
         self.zephyr(f"opens {self.closed('dev/mem')}")
         self.finds("device-node-error", says=["dev/mem", "as root"])

@@ -26,6 +26,14 @@ class Shapes(DoctorTest):
                 self.log(*lines)
                 self.finds(name, says=says)
 
+    def test_an_error_that_the_card_got_over_is_no_cause(self):
+        self.add_rocm()
+        error = CARD + "zeta block failed with error -5"
+        self.log(error)
+        self.assertIn("zeta block", self.findings()[0]["summary"])
+        self.log(error, "kfd kfd: amdgpu: added device 1002:73bf")
+        self.assertNotIn("zeta block", self.findings()[0]["summary"])
+
     def test_a_board_that_lacks_a_regulator(self):
         self.add("mali", NO_PLATFORM + ODROID, MALI)
         self.log("platform 11800000.gpu: deferred probe pending: supplier vdd_gpu not ready")

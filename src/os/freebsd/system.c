@@ -59,6 +59,7 @@ double group_processor_seconds(pid_t leader)
 const void *interrupted_code(const void *context)
 {
 #ifdef __x86_64__
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is a register */
     return (const void *)((const ucontext_t *)context)->uc_mcontext.mc_rip;
 #else
     (void)context;
