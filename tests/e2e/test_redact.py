@@ -155,6 +155,7 @@ class Texts(MachineTest):
             "amdgpu: page fault (vmid:3, for process Moon Shot pid 77 thread moon:cs0 pid 78)": (
                 "amdgpu: page fault (vmid:3, for process * * pid 77 thread * pid 78)"
             ),
+            "i915: GPU HANG in monitor, pid 42": "i915: GPU HANG in *, pid 42",
             "i915: python[4242] context reset due to GPU hang": (
                 "i915: *[4242] context reset due to GPU hang"
             ),

@@ -43,8 +43,8 @@ class Story(BoardTest):
         self.assertEqual(self.typed("clinfo --get name").out, "Simulated Mali-T628\n")
         self.assertIn("No problems found", self.typed("clinfo --doctor").out)
         tested = self.typed("clinfo --self-test").out
-        self.assertRegex(tested, r"(?m)^.*\bsgemm\b.*\bpassed\b|passed.*sgemm")
-        self.assertNotRegex(tested, "(?i)fail|out of time")
+        self.assertRegex(tested, r"(?s)SGEMM[^\n]*passed.*computes correctly .* 0 failed")
+        self.assertNotIn("out of time", tested)
 
     def test_the_listing_equals_the_peers(self):
         self.register()
