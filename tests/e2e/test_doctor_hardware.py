@@ -30,6 +30,7 @@ class KernelAndRights(DoctorTest):
 
     def test_a_command_that_is_kept_out_as_this_shell_is(self):
         self.closed_node(0o060, "render:x:{gid}:\n")
+        self.add("mali", f"on clIcdGetPlatformIDsKHR opens {self.root}/dev/mali0\n{ODROID}", MALI)
         command = ["--", BUILD / "tests/caller", "gpu"]
         findings = self.clinfo("--doctor", "--json", *command, status=1).json["findings"]
         self.assertEqual([each["id"] for each in findings], ["device-node-group"])

@@ -59,8 +59,11 @@ class Signals(_Alone):
     def test_a_signal_arrives_once_whether_it_is_sent_to_clinfo_or_to_the_group(self):
         for send in os.kill, os.killpg:
             for number in signal.SIGTERM, signal.SIGUSR1:
+                # Python's own handlers would run once for two signals that come close together.
                 process, _ = self.launch(
-                    f"signal.signal({number}, lambda *_: os.write(1, b'got\\n'))"
+                    f"import threading; signal.pthread_sigmask(signal.SIG_BLOCK, [{number}])\n"
+                    f"def count():\n  while signal.sigwait([{number}]): os.write(1, b'got\\n')\n"
+                    "threading.Thread(target=count, daemon=True).start()"
                 )
                 send(process.pid, number)
                 self.assertEqual(process.stderr.readline(), b"got\n")

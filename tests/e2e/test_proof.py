@@ -23,13 +23,19 @@ class Repeats(DoctorTest):
         self.assertNotIn("driver-intermittent", str(self.findings()))
 
     def test_a_fix_that_brings_a_crash_to_other_programs_is_not_offered(self):
-        for place in "exit", "clReleaseContext", "CL_DEVICE_MAX_COMPUTE_UNITS", None:
-            with self.machine(place):
-                self.add("a", driver("Old", "Old GPU", faults=f"on {place} clash" if place else ""))
-                library = self.add("b", driver("New", "New GPU", faults="on load mark"))
+        for old, new in (
+            ("on exit clash", "on load mark"),
+            ("on clReleaseContext clash", "on load mark"),
+            ("on CL_DEVICE_MAX_COMPUTE_UNITS clash", "on load mark"),
+            ("", "on exit abort"),
+            ("", ""),
+        ):
+            with self.machine(old + new):
+                self.add("a", driver("Old", "Old GPU", faults=old))
+                library = self.add("b", driver("New", "New GPU", faults=new))
                 self.register("b", f"{library}\r")
                 (fix,) = [each["fix"] for each in self.findings() if each["id"] == "icd-malformed"]
-                self.assertEqual((fix["verified"], bool(fix["commands"])), (not place, not place))
+                self.assertEqual((fix["verified"], bool(fix["commands"])), (not new, not new))
 
     def test_a_tried_fix_was_repeated_with_and_without_it(self):
         self.install(MALI, ODROID)
