@@ -3,7 +3,7 @@
 import os
 
 from doctor import NEO, NVIDIA, RADEON, ROCM, DoctorTest
-from harness import BUILD, CPU, MALI, NO_PLATFORM, ODROID, driver
+from harness import CPU, MALI, NO_PLATFORM, ODROID, driver
 
 
 class KernelAndRights(DoctorTest):
@@ -27,13 +27,6 @@ class KernelAndRights(DoctorTest):
     def test_a_node_for_root_alone(self):
         self.closed_node(0o000, "root:x:{gid}:\n")
         self.finds("device-node-udev-rule", says='KERNEL=="mali0", GROUP:="video", MODE:="0660"')
-
-    def test_a_command_that_is_kept_out_as_this_shell_is(self):
-        self.closed_node(0o060, "render:x:{gid}:\n")
-        self.add("mali", f"on clIcdGetPlatformIDsKHR opens {self.root}/dev/mali0\n{ODROID}", MALI)
-        command = ["--", BUILD / "tests/caller", "gpu"]
-        findings = self.clinfo("--doctor", "--json", *command, status=1).json["findings"]
-        self.assertEqual([each["id"] for each in findings], ["device-node-group"])
 
     def test_a_container_s_gid(self):
         self.closed_node(0o060, "")

@@ -1,6 +1,7 @@
 """The doctor says "tried", "Fixed" and "No problems found" only of what it has seen."""
 
 import json
+import os
 
 from applications import AS_NOBODY, LIST, NEEDS, ApplicationTest, edit_as_shown
 from doctor import DoctorTest
@@ -104,6 +105,21 @@ class OneJudge(ApplicationTest):
         self.add_gpu()
         finding = self.only_problem(self.doctor("--user", "nobody", status=1), "device-node-error")
         self.assertEqual(finding["fix"]["commands"], [])
+
+    def test_a_command_that_is_kept_out_as_this_shell_is(self):
+        self.need_root()
+        gpu = "sys/bus/platform/devices/11800000.gpu"
+        self.write(f"{gpu}/of_node/compatible", "arm,malit6xx\0")
+        (self.root / gpu / "driver").symlink_to("mali")
+        self.node = self.node.rename(self.root / "dev/mali0")
+        os.chown(self.node, 0, 44)
+        self.node.chmod(0o660)
+        self.write("etc/group", "video:x:44:\n")
+        (self.root / VENDORS / "gpu.icd").unlink()
+        self.add("mali", f"{NEEDS} opens {self.node}\n{ODROID}", MALI)
+        self.only_problem(
+            self.without_root("--", self.program, *LIST, status=1), "device-node-group"
+        )
 
     def test_a_node_that_all_may_open_needs_no_group(self):
         self.node.chmod(0o060)
