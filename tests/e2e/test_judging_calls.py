@@ -239,7 +239,7 @@ class Questions(_Judging):
 
     def test_a_query_at_which_it_stops(self):
         cases = {
-            "check(raw.clGetDeviceInfo(gpu(), 0x102B, 2, room, None))": "2 bytes .* answer of 9",
+            "check(raw.clGetDeviceInfo(gpu(), 0x102B, 2, room, None))": "bytes for an answer of 9",
             "check(raw.clGetDeviceInfo(gpu(), 0x4000, 4, room, None))": "cl_nv_device_attribute",
             "gpu(); raw.clGetExtensionFunctionAddress(b'clNo') or os.abort()": "clNo returned NULL",
         }
