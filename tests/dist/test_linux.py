@@ -43,6 +43,7 @@ class _Port(MachineTest):
     def copy(self, source, path):
         self.make_directory(Path(path).parent)
         shutil.copy(source, self.root / path)
+        (self.root / path).chmod(0o755)  # conda's are a group's to write, and so are not trusted
 
 
 class OldGlibc(_Port):
